@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <pentathlon/support/backend.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pentathlon {
+
+/// Temporary memory that a caller keeps between calls, by passing it as a trailing argument.
+/// It grows to the largest need so far; a call that fits neither allocates nor fences globally.
+/// Any problem may use it, but calls that share one must be queued on the same instance.
+template <class Exec = Kokkos::DefaultExecutionSpace>
+class Workspace {
+ public:
+  Workspace() = default;
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  Workspace(Workspace&&) noexcept = default;
+  Workspace& operator=(Workspace&&) noexcept = default;
+  ~Workspace() = default;
+
+  /// The bytes that it holds.
+  std::size_t bytes() const { return device_.bytes() + mailbox_.bytes(); }
+
+  /// For variants: uninitialised memory for kernels, under a label that begins
+  /// "pentathlon::<problem>::". It stays valid until the label is asked for with a larger size.
+  template <class T>
+  T* get(const Exec& exec, std::string_view label, std::size_t count) {
+    return static_cast<T*>(device_.get(exec, label, count * sizeof(T)));
+  }
+
+  /// For variants: like `get`, but the host may read it too, after fencing `exec`.
+  template <class T>
+  T* mailbox(const Exec& exec, std::string_view label, std::size_t count = 1) {
+    return static_cast<T*>(mailbox_.get(exec, label, count * sizeof(T)));
+  }
+
+ private:
+  template <class Space>
+  class Pool {
+   public:
+    void* get(const Exec& exec, std::string_view label, std::size_t bytes) {
+      auto slot = std::find_if(slots_.begin(), slots_.end(),
+                               [&](const Slot& held) { return held.label == label; });
+      if (slot == slots_.end()) slot = slots_.insert(slot, Slot{std::string(label), {}});
+      if (slot->memory.size() < bytes) {
+        if (slot->memory.size() > 0) exec.fence();  // Queued kernels may still use the old block.
+        slot->memory = Block();
+        slot->memory = Block(Kokkos::view_alloc(Kokkos::WithoutInitializing, slot->label), bytes);
+      }
+      return slot->memory.data();
+    }
+
+    std::size_t bytes() const {
+      std::size_t total = 0;
+      for (const Slot& slot : slots_) total += slot.memory.size();
+      return total;
+    }
+
+   private:
+    using Block = Kokkos::View<char*, Space>;
+    struct Slot {
+      std::string label;
+      Block memory;
+    };
+    std::vector<Slot> slots_;
+  };
+
+  Pool<typename Exec::memory_space> device_;
+  Pool<typename support::Backend<Exec>::MailboxSpace> mailbox_;
+};
+
+}  // namespace pentathlon

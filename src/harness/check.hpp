@@ -1,0 +1,62 @@
+#pragma once
+
+// Comparison of a device output with a host reference. The reference is uploaded once and compared
+// where the output lies, so that checking every row twice costs little.
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/device_array.hpp"
+#include "harness/element_type.hpp"
+
+namespace harness {
+
+struct Check {
+  std::int64_t mismatches = 0;
+  /// The first few differences, in words.
+  std::vector<std::string> examples;
+  /// Whether only a sample of the elements was compared.
+  bool sampled = false;
+
+  bool passed() const { return mismatches == 0; }
+  /// Joins the checks of two outputs.
+  Check& operator+=(const Check& other);
+};
+
+/// The right contents of one output. Elements are compared bit for bit unless there are bounds.
+class Expected {
+ public:
+  template <class T>
+  Expected(std::string name, const std::vector<T>& values)
+      : name_(std::move(name)), type_(element_type_of<T>()), values_(DeviceArray<T>(values)) {}
+
+  /// Element i of a float or double output may be off by `bounds[i]`, and any NaN matches any NaN.
+  template <class T>
+  Expected within(const std::vector<T>& bounds) && {
+    bounds_ = DeviceArray<T>(bounds);
+    return std::move(*this);
+  }
+
+  /// The values are those at the ascending `indices`. The other elements are not compared.
+  Expected sampled_at(const std::vector<std::int64_t>& indices) &&;
+  /// The values are those at the ascending `indices`. The other elements are all zero bits.
+  Expected zero_except_at(const std::vector<std::int64_t>& indices) &&;
+
+  Check compare(const DeviceBuffer& output) const;
+
+ private:
+  enum class Coverage { all, sample, sparse };
+
+  std::string describe(const DeviceBuffer& output, std::int64_t index) const;
+
+  std::string name_;
+  ElementType type_;
+  DeviceBuffer values_;
+  DeviceBuffer bounds_;
+  DeviceArray<std::int64_t> indices_;
+  Coverage coverage_ = Coverage::all;
+};
+
+}  // namespace harness

@@ -1,0 +1,61 @@
+#pragma once
+
+// Memory of the default execution space, for code that does not include Kokkos.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace harness {
+
+/// Throws OutOfMemory, naming the need and the free memory, unless that many more bytes fit.
+/// On a host backend both come from the same memory.
+void require_memory(double device_bytes, double host_bytes = 0);
+
+/// Uninitialised bytes, aligned to 64 at least. Copies of it share them.
+/// Every operation is ordered with the work on the harness's execution space instance.
+class DeviceBuffer {
+ public:
+  DeviceBuffer() = default;
+  explicit DeviceBuffer(std::size_t bytes);
+
+  void* address() const { return memory_.get(); }
+  std::size_t bytes() const { return bytes_; }
+
+  /// These two wait for the transfer.
+  void write(const void* from, std::size_t bytes, std::size_t offset = 0) const;
+  void read(void* to, std::size_t bytes, std::size_t offset = 0) const;
+
+  /// `from` has the same size.
+  void copy_from(const DeviceBuffer& from) const;
+  void fill(unsigned char byte) const;
+  /// As a float or a double the poison is huge, so no error bound accepts it.
+  void poison() const { fill(0x7b); }
+
+ private:
+  std::shared_ptr<void> memory_;
+  std::size_t bytes_ = 0;
+};
+
+template <class T>
+class DeviceArray : public DeviceBuffer {
+ public:
+  DeviceArray() = default;
+  explicit DeviceArray(std::int64_t size)
+      : DeviceBuffer(static_cast<std::size_t>(size) * sizeof(T)) {}
+  explicit DeviceArray(const std::vector<T>& values) : DeviceBuffer(values.size() * sizeof(T)) {
+    write(values.data(), bytes());
+  }
+
+  T* data() const { return static_cast<T*>(address()); }
+  std::int64_t size() const { return static_cast<std::int64_t>(bytes() / sizeof(T)); }
+
+  std::vector<T> to_host() const {
+    std::vector<T> values(bytes() / sizeof(T));
+    read(values.data(), bytes());
+    return values;
+  }
+};
+
+}  // namespace harness

@@ -1,0 +1,50 @@
+#pragma once
+
+// What a problem tells its benchmark binary. Building a Suite must not need a device.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/workload.hpp"
+
+namespace harness {
+
+using Sizes = std::vector<std::int64_t>;
+
+struct Case {
+  std::string name;
+  /// What the size counts, such as "keys".
+  std::string size_unit;
+  Sizes full_sizes;
+  Sizes quick_sizes;
+  /// Makes the input for any size from 1. It calls `require_memory` before it allocates much.
+  std::function<std::unique_ptr<Workload>(std::int64_t size, std::uint64_t seed)> make;
+};
+
+struct Operation {
+  std::string name;
+  std::vector<std::string> variants;
+  /// The peers that this build has.
+  std::vector<std::string> peers;
+  /// The first is the one that the quick sweep runs.
+  std::vector<Case> cases;
+};
+
+struct Suite {
+  std::string problem;
+  std::vector<Operation> operations;
+};
+
+/// Defined by each problem, in its cases.cpp.
+Suite make_suite();
+
+/// 1, base, base^2, ... up to `most`, and then `extra`.
+Sizes powers_of(std::int64_t base, std::int64_t most, const Sizes& extra = {});
+
+/// `axes` extents whose product is `size`, as even as its factors allow, larger first.
+Sizes split_evenly(std::int64_t size, int axes);
+
+}  // namespace harness
