@@ -1,0 +1,132 @@
+"""The entry point: picks the subcommand, and turns failures into one line and an exit code."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import FrameType
+from typing import NoReturn
+
+from pentathlon_cli import interpreter
+from pentathlon_cli.errors import (
+    EXIT_BAD_INPUT,
+    EXIT_ENVIRONMENT,
+    EXIT_INTERRUPTED,
+    CommandError,
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    """What is known of a subcommand before its module, which may be slow to load, is imported."""
+
+    summary: str
+    modules: tuple[str, ...] = ()
+
+
+_ANALYSIS = ("numpy", "scipy", "rich")
+_REPORT = (*_ANALYSIS, "matplotlib", "jinja2")
+
+COMMANDS = {
+    "run": Command("check, time and rank the variants", _REPORT),
+    "test": Command("build everything and run the tests"),
+    "build": Command("install what is missing and build everything"),
+    "list": Command("list the operations and their variants"),
+    "compare": Command("rank the variants of a run, or judge a run against another", _ANALYSIS),
+    "report": Command("write one HTML page about one or more runs", _REPORT),
+    "solve": Command(
+        "solve a problem on your own data, or race the variants on it",
+        (*_ANALYSIS, "h5py", "pandas", "matplotlib"),
+    ),
+}
+
+_EXIT_CODES = (
+    "Exit codes: 0 fine; 1 a wrong result or a regression; 2 bad input or usage; 3 the variant "
+    "does not apply; 4 the environment failed; 130 interrupted."
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Report a mistake in one line, where argparse would print the whole usage first."""
+        self.exit(EXIT_BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="pentathlon",
+        description="Five GPU problems, each solved several ways in Kokkos, checked and ranked.",
+        epilog=_EXIT_CODES,
+    )
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, command in COMMANDS.items():
+        subparser = subparsers.add_parser(
+            name,
+            help=command.summary,
+            description=f"{command.summary[0].upper()}{command.summary[1:]}.",
+            allow_abbrev=False,
+        )
+        if name == chosen:
+            module = importlib.import_module(f"pentathlon_cli.commands.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run_command=module.run)
+    return parser
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    first = arguments[0] if arguments else None
+    if first == "--python":
+        interpreter.run_with_all_modules(arguments[1:])
+    if first in COMMANDS:
+        flags = {argument.partition("=")[0] for argument in arguments}
+        interpreter.ensure(
+            COMMANDS[first].modules,
+            wanted=("torch", "cupy") if "--python-peers" in flags else (),
+            may_install=flags.isdisjoint({"--build-dir", "--help", "-h"}),
+        )
+    args = _parser(first).parse_args(arguments)
+    code: int = args.run_command(args)
+    sys.stdout.flush()
+    return code
+
+
+def _interrupt(_number: int, _frame: FrameType | None) -> NoReturn:
+    raise KeyboardInterrupt
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"pentathlon: {message}", file=sys.stderr)
+    return code
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, by default the process's own, and return its exit code."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # A shell starts background jobs with SIGINT ignored, but they should still stop cleanly.
+        signal.signal(signal.SIGINT, _interrupt)
+        signal.signal(signal.SIGTERM, _interrupt)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+            signal.signal(signal.SIGHUP, _interrupt)
+    try:
+        return _dispatch(arguments)
+    except CommandError as error:
+        return _fail(str(error), error.exit_code)
+    except KeyboardInterrupt as interrupt:
+        return _fail(f"interrupted{'; ' if interrupt.args else ''}{interrupt}", EXIT_INTERRUPTED)
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_ENVIRONMENT
+    except MemoryError:
+        return _fail("out of memory", EXIT_ENVIRONMENT)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}", EXIT_ENVIRONMENT)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

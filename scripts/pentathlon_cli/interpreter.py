@@ -1,0 +1,90 @@
+"""Moves the command to a Python that has the modules it needs.
+
+The first `python3` on PATH is often not the one that the system's packages serve.
+"""
+
+import importlib.util
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from pentathlon_cli.errors import EnvironmentFailedError
+from pentathlon_cli.setup import apt
+
+ALL_MODULES = ("numpy", "scipy", "rich", "matplotlib", "jinja2", "h5py", "pandas", "pytest")
+
+_OVERRIDE = "PENTATHLON_PYTHON"
+_SYSTEM_PYTHON = "/usr/bin/python3"
+_LIST_PRESENT = """
+import importlib.util, sys
+assert sys.version_info >= (3, 11)
+sys.path[:] = filter(None, sys.path)
+print(*(name for name in sys.argv[1:] if importlib.util.find_spec(name)))
+"""
+
+
+def _candidates() -> list[str]:
+    if os.environ.get(_OVERRIDE):
+        return [sys.executable]
+    on_path = [str(Path(folder, "python3")) for folder in os.get_exec_path() if folder]
+    unique = dict.fromkeys([sys.executable, *on_path, _SYSTEM_PYTHON])
+    return [python for python in unique if os.access(python, os.X_OK)]
+
+
+def _present(python: str, modules: Sequence[str]) -> set[str]:
+    if python == sys.executable:
+        return {name for name in modules if name in sys.modules or importlib.util.find_spec(name)}
+    answer = subprocess.run(
+        [python, "-c", _LIST_PRESENT, *modules], capture_output=True, text=True, check=False
+    )
+    return set(answer.stdout.split())
+
+
+def _find(needed: Sequence[str], wanted: Sequence[str]) -> str | None:
+    """The first Python with all of `needed`, or a later one that also has any of `wanted`."""
+    fallback = None
+    for python in _candidates():
+        present = _present(python, [*needed, *wanted])
+        if present.issuperset(needed):
+            if not wanted or present.intersection(wanted):
+                return python
+            fallback = fallback or python
+    return fallback
+
+
+def provide(needed: Sequence[str], *, wanted: Sequence[str] = (), may_install: bool) -> str:
+    """Return a Python that has the `needed` modules, installing them where that is allowed."""
+    if python := _find(needed, wanted):
+        return python
+    packages = [f"python3-{name}" for name in needed]
+    apt_serves = apt.is_present() and not os.environ.get(_OVERRIDE)
+    if may_install and apt_serves and apt.can_install():
+        apt.install(packages)
+        if python := _find(needed, wanted):
+            return python
+    present = _present(sys.executable, needed)
+    missing = " ".join(name for name in needed if name not in present)
+    advice = f"{sys.executable} -m pip install {missing}"
+    if apt_serves:
+        advice = f"{apt.install_command(packages)}   (or: {advice})"
+    raise EnvironmentFailedError(
+        f"Python modules are missing. Set {_OVERRIDE} to a Python that has {missing}, "
+        f"or run: {advice}"
+    )
+
+
+def ensure(needed: Sequence[str], *, wanted: Sequence[str] = (), may_install: bool) -> None:
+    """Return if this Python has the modules; otherwise start again in one that does."""
+    python = provide(needed, wanted=wanted, may_install=may_install)
+    if python != sys.executable:
+        os.environ[_OVERRIDE] = python
+        os.execv(python, [python, *sys.orig_argv[1:]])
+
+
+def run_with_all_modules(arguments: Sequence[str]) -> NoReturn:
+    """Become a Python that can run the whole package and its tests. Installs nothing."""
+    python = provide(ALL_MODULES, may_install=False)
+    os.execv(python, [python, *arguments])

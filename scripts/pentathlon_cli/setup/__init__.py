@@ -1,0 +1,1 @@
+"""Finds, installs or builds what the project needs. Uses the standard library alone."""

@@ -1,0 +1,41 @@
+"""Fixtures for all tests of the `pentathlon` command."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return CHECKOUT
+
+
+@pytest.fixture(scope="session")
+def build_dir():
+    """The build folder that CTest names. Tests that need binaries are skipped without it."""
+    folder = os.environ.get("PENTATHLON_BUILD_DIR")
+    if not folder:
+        pytest.skip("PENTATHLON_BUILD_DIR is not set")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def pentathlon(tmp_path):
+    """Run the command as a user does, in `tmp_path`. Keywords are environment variables."""
+
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [CHECKOUT / "scripts" / "pentathlon", *map(str, arguments)],
+            cwd=tmp_path,
+            env={**os.environ, "PENTATHLON_PYTHON": sys.executable, **environment},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+
+    return run
