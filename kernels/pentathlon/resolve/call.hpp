@@ -1,0 +1,93 @@
+#pragma once
+
+// What every variant of resolve is given.
+
+#include <cstdint>
+#include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/strided.hpp>
+#include <pentathlon/workspace.hpp>
+
+namespace pentathlon::detail::resolve {
+
+/// The entries of one group in one column, which compete with each other.
+template <class Flag, class Gain>
+struct Contest {
+  const Flag* first_assigned;
+  const Gain* first_gain;
+  Flag* first_output;
+  std::int64_t assigned_stride;
+  std::int64_t gain_stride;
+  std::int64_t output_stride;
+  int rows;
+
+  PENTATHLON_INLINE bool assigned(int row) const {
+    return first_assigned[row * assigned_stride] != Flag{0};
+  }
+  PENTATHLON_INLINE Gain gain(int row) const { return first_gain[row * gain_stride]; }
+  PENTATHLON_INLINE void write(int row, bool kept) const {
+    first_output[row * output_stride] = static_cast<Flag>(kept);
+  }
+};
+
+struct Place {
+  std::int64_t group;
+  std::int64_t column;
+};
+
+/// The three matrices, cut into groups of rows.
+template <class Flag, class Gain>
+struct Groups {
+  support::Strided<const Flag, 2> assigned;
+  support::Strided<const Gain, 2> gain;
+  support::Strided<Flag, 2> output;
+  /// The rows of a full group: at least 1, and no more than a non-empty matrix has.
+  int size;
+  std::int64_t count;
+  /// Whether a row's entries lie closer together than a column's.
+  bool row_major;
+
+  PENTATHLON_INLINE std::int64_t columns() const { return gain.extent[1]; }
+  PENTATHLON_INLINE std::int64_t contests() const { return count * columns(); }
+
+  PENTATHLON_INLINE Contest<Flag, Gain> contest(std::int64_t group, std::int64_t column) const {
+    const std::int64_t row = group * size;
+    return {&assigned(row, column),
+            &gain(row, column),
+            &output(row, column),
+            assigned.stride[0],
+            gain.stride[0],
+            output.stride[0],
+            static_cast<int>(support::min<std::int64_t>(size, gain.extent[0] - row))};
+  }
+
+  /// Where item `number` lies if each group has `across` items, numbered so that neighbours in
+  /// number are neighbours in memory.
+  PENTATHLON_INLINE Place place(std::int64_t number, std::int64_t across) const {
+    const std::int64_t period = row_major ? across : count;
+    const std::int64_t slow = number / period;
+    const std::int64_t fast = number - slow * period;
+    return {row_major ? slow : fast, row_major ? fast : slow};
+  }
+
+  PENTATHLON_INLINE Contest<Flag, Gain> contest(std::int64_t number) const {
+    const Place at = place(number, columns());
+    return contest(at.group, at.column);
+  }
+};
+
+template <class Exec, class Flag, class Gain>
+struct Call {
+  const Exec& exec;
+  Groups<Flag, Gain> groups;
+  /// As the caller gave it.
+  std::int64_t group_size;
+  Workspace<Exec>& workspace;
+};
+
+/// Whether gain `a` ranks strictly above gain `b`, where NaN ranks below every number.
+template <class Gain>
+PENTATHLON_INLINE bool outranks(Gain a, Gain b) {
+  return a > b || (b != b && a == a);
+}
+
+}  // namespace pentathlon::detail::resolve

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "harness/workload.hpp"
+#include "suites/resolve/entry.hpp"
+#include "suites/resolve/reference.hpp"
+
+namespace resolve_suite {
+
+template <class Flag, class Gain>
+class Workload final : public harness::Workload {
+ public:
+  /// Throws OutOfMemory unless a workload of that many entries fits, with its reference.
+  static void require_memory(double entries) {
+    const double bytes = entries * (sizeof(Gain) + 3 * sizeof(Flag));
+    harness::require_memory(bytes, bytes - entries * sizeof(Flag));
+  }
+
+  explicit Workload(Input<Flag, Gain> input)
+      : input_(std::move(input)),
+        assigned_(input_.assigned),
+        gain_(input_.gain),
+        output_(assigned_.size()) {}
+
+  harness::Traffic traffic() override {
+    return {static_cast<double>(assigned_.bytes() + gain_.bytes()),
+            static_cast<double>(output_.bytes())};
+  }
+
+  harness::Trial prepare(const std::string& name) override {
+    return {[this, name] {
+      return run(matrix(assigned_), matrix(gain_), input_.group_size, matrix(output_), name);
+    }};
+  }
+
+  void poison() override { output_.poison(); }
+
+  harness::Check check() override {
+    if (!expected_) expected_.emplace("output", reference(input_));
+    return expected_->compare(output_);
+  }
+
+  const harness::DeviceBuffer& output() const { return output_; }
+
+ private:
+  template <class T>
+  Matrix<T> matrix(const harness::DeviceArray<T>& array) const {
+    return {array.data(), input_.rows, input_.columns};
+  }
+
+  Input<Flag, Gain> input_;
+  harness::DeviceArray<Flag> assigned_;
+  harness::DeviceArray<Gain> gain_;
+  harness::DeviceArray<Flag> output_;
+  std::optional<harness::Expected> expected_;
+};
+
+}  // namespace resolve_suite
