@@ -27,4 +27,7 @@ class Arguments {
   std::map<std::string, std::string> values_;
 };
 
+/// Moves the words that begin with `prefix` out of `words`, and returns them.
+std::vector<std::string> take_prefixed(std::vector<std::string>& words, const std::string& prefix);
+
 }  // namespace harness

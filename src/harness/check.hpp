@@ -25,6 +25,9 @@ struct Check {
   Check& operator+=(const Check& other);
 };
 
+/// Which elements of an output the expected values stand for.
+enum class Coverage { all, sample, sparse };
+
 /// The right contents of one output. Elements are compared bit for bit unless there are bounds.
 class Expected {
  public:
@@ -47,8 +50,6 @@ class Expected {
   Check compare(const DeviceBuffer& output) const;
 
  private:
-  enum class Coverage { all, sample, sparse };
-
   std::string describe(const DeviceBuffer& output, std::int64_t index) const;
 
   std::string name_;

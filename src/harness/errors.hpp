@@ -3,6 +3,7 @@
 #include <functional>
 #include <pentathlon/support/errors.hpp>
 #include <stdexcept>
+#include <string>
 
 namespace harness {
 
@@ -29,7 +30,13 @@ enum ExitCode : int {
   exit_bad_input = 2,
   exit_not_applicable = 3,
   exit_environment = 4,
+  exit_interrupted = 130,
 };
+
+bool is_out_of_memory(const std::exception& error);
+
+/// The first line of the error's message.
+std::string one_line(const std::exception& error);
 
 /// Runs `program`, and turns an exception into one line on stderr and its exit code.
 int exit_code_of(const std::function<int()>& program);

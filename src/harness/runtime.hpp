@@ -3,14 +3,23 @@
 // Kokkos's life cycle, for code that does not include Kokkos.
 
 #include <cstddef>
+#include <string>
+#include <vector>
+
+#include "harness/errors.hpp"
 
 namespace harness {
 
-/// Initialises Kokkos, which takes its own flags out of the arguments, and makes the instance that
-/// all work is queued on. Throws EnvironmentFailure if a CUDA build finds no usable GPU.
+class NoDevice : public EnvironmentFailure {
+ public:
+  using EnvironmentFailure::EnvironmentFailure;
+};
+
+/// Initialises Kokkos with its own `--kokkos-*` flags, and makes the instance that all work is
+/// queued on. Throws NoDevice if a CUDA build finds no usable GPU.
 class Runtime {
  public:
-  Runtime(int& argc, char** argv);
+  explicit Runtime(std::vector<std::string> kokkos_flags = {});
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
@@ -18,6 +27,9 @@ class Runtime {
 
 /// Whether this is a CUDA build. It needs no Runtime.
 bool runs_on_gpu();
+
+/// "cuda", "openmp" or "serial". It needs no Runtime.
+std::string backend_name();
 
 /// Waits for the queued work, and throws EnvironmentFailure if the device reports an error.
 void fence();

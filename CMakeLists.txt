@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(
+  Pentathlon
+  VERSION 1.0.0
+  DESCRIPTION "Five GPU problems, each solved several ways in Kokkos, checked and ranked"
+  LANGUAGES CXX)
+
+# Inside another project only the library is built, and that needs nothing but Kokkos.
+option(PENTATHLON_BENCHMARKS "Build the bench_ and solve_ binaries" ${PROJECT_IS_TOP_LEVEL})
+option(PENTATHLON_TESTS "Build the tests, which need the benchmarks" ${PENTATHLON_BENCHMARKS})
+option(PENTATHLON_DYNAMIC "With CUDA, build the sort that launches kernels from the device" ON)
+option(PENTATHLON_WERROR "Treat warnings as errors" OFF)
+option(PENTATHLON_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(PENTATHLON_PROBLEMS "" CACHE STRING "The problems to build binaries for; empty for all")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  if(PENTATHLON_BACKEND)
+    include(cmake/Provision.cmake)
+  endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Library.cmake)
+
+if(PENTATHLON_BENCHMARKS)
+  include(cmake/CompileOptions.cmake)
+  include(cmake/Suites.cmake)
+  add_subdirectory(src)
+  add_subdirectory(suites)
+  if(PENTATHLON_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+include(cmake/Install.cmake)

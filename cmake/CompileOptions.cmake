@@ -1,0 +1,44 @@
+# Flags of the project's own binaries. None of them reaches a user of the library.
+
+# A CUDA build is often made on one machine and run on another, and its host code is not timed.
+set(default_march detect)
+if(Kokkos_ENABLE_CUDA)
+  set(default_march "")
+endif()
+set(PENTATHLON_MARCH "${default_march}" CACHE STRING
+    "The -march of host code: empty for none, or `detect` for x86-64-v3 where this processor has it")
+
+set(march ${PENTATHLON_MARCH})
+if(march STREQUAL "detect")
+  include(CheckCXXSourceRuns)
+  check_cxx_source_runs(
+    "int main() {
+       return !(__builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\") &&
+                __builtin_cpu_supports(\"bmi2\"));
+     }"
+    PENTATHLON_HAS_X86_64_V3)
+  set(march "")
+  if(PENTATHLON_HAS_X86_64_V3)
+    set(march x86-64-v3)
+  endif()
+endif()
+
+set(PENTATHLON_CODE_FLAGS "")
+if(march)
+  list(APPEND PENTATHLON_CODE_FLAGS -march=${march})
+endif()
+if(PENTATHLON_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  list(APPEND PENTATHLON_CODE_FLAGS ${sanitizers})
+  add_link_options(${sanitizers})
+endif()
+add_compile_options(${PENTATHLON_CODE_FLAGS} -Wall -Wextra)
+if(PENTATHLON_WERROR AND NOT Kokkos_ENABLE_CUDA)
+  add_compile_options(-Werror)
+endif()
+
+# Kokkos names the CUDA driver's library without using it. Left out, a binary starts on a machine
+# with no driver, and can say that there is no GPU.
+add_link_options(LINKER:--as-needed)
+
+find_program(PENTATHLON_CCACHE ccache)

@@ -1,0 +1,48 @@
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
+
+# What plain C++ files may include and test for, with nothing of Kokkos.
+add_library(pentathlon_headers INTERFACE)
+target_include_directories(
+  pentathlon_headers INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
+                               ${PROJECT_SOURCE_DIR}/kernels)
+target_compile_features(pentathlon_headers INTERFACE cxx_std_17)
+target_compile_definitions(
+  pentathlon_headers
+  INTERFACE $<$<BOOL:${Kokkos_ENABLE_CUDA}>:PENTATHLON_CUDA>
+            $<$<BOOL:${PENTATHLON_HAS_KOKKOS_KERNELS}>:PENTATHLON_HAS_KOKKOS_KERNELS>
+            $<$<TARGET_EXISTS:Pentathlon::dynamic>:PENTATHLON_HAS_DYNAMIC>)
+
+pentathlon_add_folder(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
+target_link_libraries(harness PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+if(Kokkos_ENABLE_CUDA)
+  # nvcc spends most of its time on Kokkos's headers, so read them once.
+  set_target_properties(harness_device PROPERTIES UNITY_BUILD ON)
+endif()
+
+# The commit is looked up at each build, and the rest when configuring.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${PENTATHLON_CODE_FLAGS})
+string(JOIN " " kokkos_configuration ${Kokkos_DEVICES} ${Kokkos_ARCH} ${Kokkos_OPTIONS})
+set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+set(commit "@commit@")
+configure_file(programs/build_info.cpp.in build_info.cpp.in @ONLY)
+add_custom_target(
+  stamp_commit
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -P
+          ${PROJECT_SOURCE_DIR}/cmake/StampCommit.cmake
+  BYPRODUCTS build_info.cpp)
+
+pentathlon_add_folder(programs ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+target_sources(programs PRIVATE build_info.cpp)
+add_dependencies(programs stamp_commit)
+target_link_libraries(programs PUBLIC harness nlohmann_json::nlohmann_json benchmark::benchmark)
+
+foreach(program bench solve)
+  add_library(${program}_main OBJECT ${program}_main.cpp)
+  target_link_libraries(${program}_main PUBLIC programs)
+  if(PENTATHLON_CCACHE)
+    set_property(TARGET ${program}_main PROPERTY CXX_COMPILER_LAUNCHER ${PENTATHLON_CCACHE})
+  endif()
+endforeach()

@@ -1,0 +1,109 @@
+#include "harness/stopwatch.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <pentathlon/support/launch.hpp>
+
+#include "harness/device/cuda_errors.hpp"
+#include "harness/device_array.hpp"
+#include "harness/machine.hpp"
+#include "harness/runtime.hpp"
+
+namespace harness {
+namespace {
+
+/// Reading leaves clean lines in the cache. Writing would leave the timed call their write-back.
+struct ReadAll {
+  /// A GPU's cache is filled in sectors of 32 bytes, and a processor's in lines of 64.
+  static constexpr std::int64_t step = pentathlon::support::is_cuda<Exec> ? 32 : 64;
+  char* ones;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    if (ones[i * step] == 0) ones[0] = 1;  // Never true, but it keeps the load.
+  }
+};
+
+DeviceBuffer make_flush_buffer() {
+#ifdef KOKKOS_ENABLE_CUDA
+  DeviceBuffer buffer(std::size_t{4} * device_attribute(cudaDevAttrL2CacheSize));
+#else
+  DeviceBuffer buffer(std::min(2 * processor_cache_bytes(), std::size_t{256} << 20U));
+#endif
+  buffer.fill(1);
+  return buffer;
+}
+
+void flush_caches() {
+  static const DeviceBuffer buffer = make_flush_buffer();
+  pentathlon::support::launch_range("harness::flush", exec(),
+                                    static_cast<std::int64_t>(buffer.bytes()) / ReadAll::step,
+                                    ReadAll{static_cast<char*>(buffer.address())});
+}
+
+double wall_time(const std::function<void()>& call) {
+  using Clock = std::chrono::steady_clock;
+  fence();
+  const Clock::time_point start = Clock::now();
+  call();
+  fence();
+  return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+/// Holds the stream back while the host queues the timed launches. The bound, about a millisecond,
+/// lets a call that waits for the device go on.
+__global__ void hold_until_open(const volatile int* open) {
+  constexpr long long most_cycles = 2'000'000;
+  const long long start = clock64();
+  while (*open == 0 && clock64() - start < most_cycles) {
+  }
+}
+
+/// Lives until the process ends, which frees what it holds.
+class EventTimer {
+ public:
+  EventTimer() {
+    check_cuda(cudaEventCreate(&start_));
+    check_cuda(cudaEventCreate(&stop_));
+    void* flag = nullptr;
+    check_cuda(cudaMallocHost(&flag, sizeof(int)));
+    open_ = static_cast<int*>(flag);
+  }
+
+  double time(const std::function<void()>& call) {
+    cudaStream_t stream = exec().cuda_stream();
+    *open_ = 0;
+    hold_until_open<<<1, 1, 0, stream>>>(open_);
+    check_cuda(cudaEventRecord(start_, stream));
+    call();
+    check_cuda(cudaEventRecord(stop_, stream));
+    *open_ = 1;
+    fence();
+    float milliseconds = 0;
+    check_cuda(cudaEventElapsedTime(&milliseconds, start_, stop_));
+    return 1e3 * milliseconds;
+  }
+
+ private:
+  cudaEvent_t start_ = nullptr;
+  cudaEvent_t stop_ = nullptr;
+  volatile int* open_ = nullptr;
+};
+
+double device_time(const std::function<void()>& call) {
+  static EventTimer timer;
+  return timer.time(call);
+}
+#else
+double device_time(const std::function<void()>& call) { return wall_time(call); }
+#endif
+
+}  // namespace
+
+double time_once(Mode mode, const std::function<void()>& call) {
+  if (mode == Mode::warm) return wall_time(call);
+  flush_caches();
+  return device_time(call);
+}
+
+}  // namespace harness

@@ -1,0 +1,83 @@
+#include "harness/machine.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+
+#include "harness/errors.hpp"
+
+namespace harness {
+namespace {
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The rest of the first line of `file` that begins with `key`, less the separator.
+std::string field(const std::string& file, const std::string& key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.compare(0, key.size(), key) == 0) {
+      return line.substr(std::min(line.find_first_not_of(" \t:", key.size()), line.size()));
+    }
+  }
+  return {};
+}
+
+double number_or(const std::string& text, double fallback) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return end == text.c_str() ? fallback : value;
+}
+
+/// Containers and batch systems limit memory through a control group or one of its parents.
+double free_in_control_group() {
+  double least = unlimited;
+  std::filesystem::path group = field("/proc/self/cgroup", "0::");
+  while (!group.empty()) {
+    const std::string folder = "/sys/fs/cgroup" + group.string();
+    const double limit = number_or(field(folder + "/memory.max", ""), unlimited);
+    least = std::min(least, limit - number_or(field(folder + "/memory.stat", "anon "), 0));
+    group = group.has_relative_path() ? group.parent_path() : "";
+  }
+  return least;
+}
+
+}  // namespace
+
+std::string processor_name() {
+  const std::string name = field("/proc/cpuinfo", "model name");
+  return name.empty() ? "unknown processor" : name;
+}
+
+std::string processor_clocks() {
+  const std::string kilohertz = field("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "");
+  return kilohertz.empty() ? "unknown" : join("up to ", number_or(kilohertz, 0) / 1000, " MHz");
+}
+
+std::size_t processor_cache_bytes() {
+  const long largest = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE));
+  return largest > 0 ? static_cast<std::size_t>(largest) : std::size_t{32} << 20U;
+}
+
+std::string gpu_driver_release() {
+  // The line may also name the host that built the module, so only the number is kept.
+  std::istringstream words(field("/proc/driver/nvidia/version", "NVRM version"));
+  for (std::string word; words >> word;) {
+    if (word.find('.') != std::string::npos &&
+        word.find_first_not_of("0123456789.") == std::string::npos) {
+      return word;
+    }
+  }
+  return "unknown";
+}
+
+double free_host_bytes() {
+  return std::min(1024 * number_or(field("/proc/meminfo", "MemAvailable"), unlimited),
+                  free_in_control_group());
+}
+
+}  // namespace harness

@@ -1,0 +1,34 @@
+#pragma once
+
+// Facts about the hardware, for a run's context and for sizing work.
+
+#include <cstddef>
+#include <string>
+
+namespace harness {
+
+struct Machine {
+  std::string device;
+  std::string driver;
+  std::string clocks;
+  /// Of the host backend.
+  int threads = 1;
+  std::string kokkos_version;
+  /// The CUDA compiler, if there is one.
+  std::string device_compiler;
+};
+
+/// Needs a Runtime.
+Machine describe_machine();
+
+std::string processor_name();
+std::string processor_clocks();
+std::size_t processor_cache_bytes();
+
+/// The release of the NVIDIA kernel module, or "unknown".
+std::string gpu_driver_release();
+
+/// What the process can still take: the lesser of the system's and its control group's memory.
+double free_host_bytes();
+
+}  // namespace harness

@@ -1,0 +1,21 @@
+#include "harness/parallel.hpp"
+
+#include <algorithm>
+
+#include <pentathlon/support/arithmetic.hpp>
+
+namespace harness {
+
+void parallel_ranges(std::int64_t count,
+                     const std::function<void(std::int64_t, std::int64_t)>& body) {
+  // Many ranges, handed out as threads come free, since iterations may differ much in cost.
+  const std::int64_t length = std::max<std::int64_t>(1, pentathlon::support::ceil_div(count, 256));
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic)
+#endif
+  for (std::int64_t begin = 0; begin < count; begin += length) {
+    body(begin, std::min(begin + length, count));
+  }
+}
+
+}  // namespace harness

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/errors.hpp"
+#include "harness/stopwatch.hpp"
+
+namespace harness {
+
+enum class Kind { variant, peer, floor };
+enum class Status { ok, skipped, wrong, failed };
+
+struct RowId {
+  std::string problem;
+  std::string case_name;
+  std::string variant;
+  Kind kind = Kind::variant;
+  Mode mode = Mode::cold;
+  std::int64_t size = 0;
+  std::string size_unit;
+
+  std::string name() const {
+    return join(problem, '/', case_name, '/', variant, '/', name_of(mode), '/', size);
+  }
+};
+
+/// One measurement. Only a row whose status is ok has samples.
+struct Row {
+  RowId id;
+  Status status = Status::ok;
+  std::string reason = {};
+  std::vector<double> samples_us = {};
+  std::string picked = {};
+  std::string note = {};
+  bool sampled_check = false;
+  bool disturbed = false;
+  double bytes = 0;
+  std::size_t workspace_bytes = 0;
+  std::map<std::string, double> counters = {};
+
+  double median_us() const;
+  bool is_faulty() const { return status == Status::wrong || status == Status::failed; }
+};
+
+}  // namespace harness

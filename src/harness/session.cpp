@@ -1,0 +1,73 @@
+#include "harness/session.hpp"
+
+#include "harness/measure.hpp"
+#include "harness/runtime.hpp"
+
+namespace harness {
+namespace {
+
+constexpr double time_cap_us = 1e6;
+
+}  // namespace
+
+Row Session::run(const Case& source, const RowId& id) {
+  const bool same_input = latest_ && latest_->case_name == id.case_name && latest_->size == id.size;
+  if (!same_input || latest_->mode != id.mode) close_bracket();
+  if (!same_input) workload_.reset();
+  latest_ = id;
+
+  Row row = attempt(source, id);
+  if (id.kind == Kind::floor) {
+    opening_floor_ = row;
+  } else if (row.status == Status::ok && row.median_us() > time_cap_us) {
+    capped_at_.insert({{id.case_name, id.variant}, id.size});
+  }
+  record(row);
+  return row;
+}
+
+const std::vector<Row>& Session::finish() {
+  close_bracket();
+  workload_.reset();
+  return rows_;
+}
+
+Row Session::attempt(const Case& source, const RowId& id) {
+  const auto cap = capped_at_.find({id.case_name, id.variant});
+  if (cap != capped_at_.end() && id.size > cap->second) {
+    return {id, Status::skipped, join("time cap: a sample took over 1 s at size ", cap->second)};
+  }
+  try {
+    if (!workload_) {
+      release_workspace();
+      workload_ = source.make(id.size, seed_);
+    }
+  } catch (const std::exception& error) {
+    return row_ended_by(id, error);
+  }
+  return measure(*workload_, id);
+}
+
+void Session::record(const Row& row) {
+  const auto [entry, is_new] = row_by_name_.insert({row.id.name(), rows_.size()});
+  bracket_.push_back(entry->second);
+  if (is_new) return rows_.push_back(row);
+
+  Row& kept = rows_[entry->second];
+  if (kept.status == Status::ok && row.status == Status::ok) {
+    kept.samples_us.insert(kept.samples_us.end(), row.samples_us.begin(), row.samples_us.end());
+  } else if (row.is_faulty()) {
+    kept = row;
+  }
+}
+
+void Session::close_bracket() {
+  if (opening_floor_ && workload_ &&
+      floor_moved(*opening_floor_, measure(*workload_, opening_floor_->id))) {
+    for (const std::size_t index : bracket_) rows_[index].disturbed = true;
+  }
+  opening_floor_.reset();
+  bracket_.clear();
+}
+
+}  // namespace harness

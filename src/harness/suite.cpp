@@ -1,0 +1,31 @@
+#include "harness/suite.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace harness {
+
+Sizes powers_of(std::int64_t base, std::int64_t most, const Sizes& extra) {
+  Sizes sizes;
+  for (std::int64_t size = 1; size <= most; size *= base) sizes.push_back(size);
+  sizes.insert(sizes.end(), extra.begin(), extra.end());
+  return sizes;
+}
+
+Sizes split_evenly(std::int64_t size, int axes) {
+  Sizes factors;
+  for (std::int64_t prime = 2; prime <= size / prime; ++prime) {
+    for (; size % prime == 0; size /= prime) factors.push_back(prime);
+  }
+  factors.push_back(size);
+  std::sort(factors.begin(), factors.end(), std::greater<>());
+
+  Sizes extents(static_cast<std::size_t>(axes), 1);
+  for (const std::int64_t factor : factors) {
+    *std::min_element(extents.begin(), extents.end()) *= factor;
+  }
+  std::sort(extents.begin(), extents.end(), std::greater<>());
+  return extents;
+}
+
+}  // namespace harness

@@ -1,0 +1,161 @@
+#include "programs/documents.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "harness/machine.hpp"
+#include "harness/runtime.hpp"
+#include "programs/build_info.hpp"
+
+namespace harness {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+constexpr std::array kind_names{"variant", "peer", "floor"};
+constexpr std::array status_names{"ok", "skipped", "wrong", "failed"};
+
+/// An error's message may quote bytes that are not UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string setting(const char* variable) {
+  const char* value = std::getenv(variable);
+  return join(variable, '=', value != nullptr ? value : "unset");
+}
+
+Json own_context(std::uint64_t seed) {
+  const Machine machine = describe_machine();
+  const BuildInfo build = build_info();
+  const char* separator = machine.device_compiler.empty() ? "" : " with ";
+  return {{"format_version", format_version},
+          {"backend", backend_name()},
+          {"device", machine.device},
+          {"driver", machine.driver},
+          {"clocks", machine.clocks},
+          {"threads", machine.threads},
+          {"binding", join(setting("OMP_PROC_BIND"), ' ', setting("OMP_PLACES"))},
+          {"kokkos_version", machine.kokkos_version},
+          {"kokkos_configuration", build.kokkos_configuration},
+          {"compiler", join(machine.device_compiler, separator, build.compiler)},
+          {"flags", build.flags},
+          {"commit", build.commit},
+          {"seed", seed}};
+}
+
+/// What Google Benchmark itself would write, with ours inside.
+Json full_context(std::uint64_t seed) {
+  std::ostringstream text;
+  benchmark::JSONReporter reporter;
+  reporter.SetOutputStream(&text);
+  reporter.ReportContext(benchmark::BenchmarkReporter::Context());
+  reporter.Finalize();
+  Json context = Json::parse(text.str()).at("context");
+  context["pentathlon"] = own_context(seed);
+  return context;
+}
+
+/// The keys that all entries of `row` share.
+Json entry_of(const Row& row, std::size_t family) {
+  const RowId& id = row.id;
+  const std::string name = id.name() + "/iterations:1/manual_time";
+  Json entry = {{"name", name},
+                {"family_index", family},
+                {"per_family_instance_index", 0},
+                {"run_name", name},
+                {"run_type", "iteration"},
+                {"repetitions", std::max<std::size_t>(row.samples_us.size(), 1)},
+                {"threads", 1},
+                {"iterations", 1},
+                {"time_unit", "us"},
+                {"problem", id.problem},
+                {"case", id.case_name},
+                {"variant", id.variant},
+                {"kind", kind_names.at(static_cast<std::size_t>(id.kind))},
+                {"mode", name_of(id.mode)},
+                {"size", id.size},
+                {"size_unit", id.size_unit},
+                {"status", status_names.at(static_cast<std::size_t>(row.status))},
+                {"bytes", std::llround(row.bytes)}};
+  if (row.status != Status::ok) {
+    entry["error_occurred"] = true;
+    entry["error_message"] = row.reason;
+  }
+  if (!row.picked.empty() && row.picked != id.variant) entry["picked"] = row.picked;
+  if (!row.note.empty()) entry["note"] = row.note;
+  if (row.sampled_check) entry["sampled_check"] = true;
+  if (row.disturbed) entry["disturbed"] = true;
+  if (row.workspace_bytes > 0) entry["workspace_bytes"] = row.workspace_bytes;
+  if (!row.counters.empty()) entry["counters"] = row.counters;
+  return entry;
+}
+
+Json results_of(const std::vector<Row>& rows, std::uint64_t seed) {
+  Json entries = Json::array();
+  for (std::size_t family = 0; family < rows.size(); ++family) {
+    const Row& row = rows[family];
+    Json entry = entry_of(row, family);
+    const std::vector<double> samples =
+        row.status == Status::ok ? row.samples_us : std::vector{0.0};
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const double whole_nanoseconds = std::round(samples[i] * 1e3) / 1e3;
+      entry["repetition_index"] = i;
+      entry["real_time"] = whole_nanoseconds;
+      entry["cpu_time"] = whole_nanoseconds;
+      entries.push_back(entry);
+    }
+  }
+  return {{"context", full_context(seed)}, {"benchmarks", std::move(entries)}};
+}
+
+}  // namespace
+
+void write_description(std::ostream& out, const Suite& suite) {
+  Json operations = Json::array();
+  for (const Operation& operation : suite.operations) {
+    Json cases = Json::array();
+    for (const Case& each : operation.cases) {
+      cases.push_back({{"name", each.name},
+                       {"size_unit", each.size_unit},
+                       {"quick_sizes", each.quick_sizes},
+                       {"full_sizes", each.full_sizes}});
+    }
+    operations.push_back({{"name", operation.name},
+                          {"variants", operation.variants},
+                          {"peers", operation.peers},
+                          {"cases", cases}});
+  }
+  out << text_of({{"format_version", format_version},
+                  {"problem", suite.problem},
+                  {"backend", backend_name()},
+                  {"operations", operations}})
+      << '\n';
+}
+
+void write_context(std::ostream& out, std::uint64_t seed) {
+  out << text_of(own_context(seed)) << '\n';
+}
+
+void write_results(std::ostream& out, const std::vector<Row>& rows, std::uint64_t seed) {
+  out << text_of(results_of(rows, seed)) << '\n';
+}
+
+void write_solution(std::ostream& out, const std::string& variant, const std::string& picked,
+                    const std::vector<Row>& race) {
+  Json solution = {{"variant", variant}, {"picked", picked}, {"backend", backend_name()}};
+  if (!race.empty()) solution.update(results_of(race, 0));
+  out << text_of(solution) << '\n';
+}
+
+void write_progress(std::ostream& out, const RowId& id, const char* event) {
+  out << text_of({{"row", id.name()}, {"event", event}}) << '\n' << std::flush;
+}
+
+}  // namespace harness

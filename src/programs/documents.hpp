@@ -1,0 +1,27 @@
+#pragma once
+
+// The JSON that the binaries print and write; docs/formats.md describes it.
+
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "harness/row.hpp"
+#include "harness/suite.hpp"
+
+namespace harness {
+
+void write_description(std::ostream& out, const Suite& suite);
+
+/// These need a Runtime.
+void write_context(std::ostream& out, std::uint64_t seed);
+void write_results(std::ostream& out, const std::vector<Row>& rows, std::uint64_t seed);
+
+/// What a solve binary prints. `race` is empty unless there was one.
+void write_solution(std::ostream& out, const std::string& variant, const std::string& picked,
+                    const std::vector<Row>& race);
+
+void write_progress(std::ostream& out, const RowId& id, const char* event);
+
+}  // namespace harness

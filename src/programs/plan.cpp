@@ -1,0 +1,85 @@
+#include "programs/plan.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+
+namespace harness {
+namespace {
+
+/// Beyond any memory, and small enough that no case's arithmetic on it overflows.
+constexpr std::int64_t largest_size = std::int64_t{1} << 40U;
+
+std::set<std::int64_t> checked_sizes(const Sizes& sizes) {
+  for (const std::int64_t size : sizes) {
+    require(1 <= size && size <= largest_size, "a size must be from 1 to 2^40, not ", size);
+  }
+  return {sizes.begin(), sizes.end()};
+}
+
+void add_rows(std::vector<PlannedRow>& rows, const std::string& problem, const Operation& operation,
+              const Case& source, const Sizes& sizes) {
+  for (const std::int64_t size : checked_sizes(sizes)) {
+    for (const Mode mode : {Mode::cold, Mode::warm}) {
+      const auto add = [&](const std::string& name, Kind kind) {
+        rows.push_back({&source, {problem, source.name, name, kind, mode, size, source.size_unit}});
+      };
+      add("floor", Kind::floor);
+      for (const std::string& name : operation.variants) add(name, Kind::variant);
+      for (const std::string& name : operation.peers) add(name, Kind::peer);
+    }
+  }
+}
+
+std::vector<PlannedRow> plan_sweep(const Suite& suite, const Arguments& arguments) {
+  const std::string sweep = arguments.has("--sweep") ? arguments.text("--sweep") : "full";
+  require(sweep == "quick" || sweep == "full", "--sweep is quick or full, not \"", sweep, '"');
+  const bool quick = sweep == "quick";
+  std::vector<PlannedRow> rows;
+  for (const Operation& operation : suite.operations) {
+    for (const Case& source : operation.cases) {
+      const Sizes& own = quick ? source.quick_sizes : source.full_sizes;
+      add_rows(rows, suite.problem, operation, source,
+               arguments.has("--size") ? arguments.integers("--size") : own);
+      if (quick) break;
+    }
+  }
+  return rows;
+}
+
+std::vector<PlannedRow> plan_listed(const Suite& suite, const std::string& path) {
+  std::ifstream file(path);
+  require(file.is_open(), "cannot read ", path);
+  std::set<std::string> wanted;
+  Sizes sizes;
+  for (std::string name; file >> name;) {
+    sizes.push_back(std::strtoll(name.c_str() + (name.rfind('/') + 1), nullptr, 10));
+    require(sizes.back() > 0, path, ": ", name, " does not end with a size");
+    wanted.insert(name);
+  }
+
+  std::vector<PlannedRow> candidates;
+  for (const Operation& operation : suite.operations) {
+    for (const Case& source : operation.cases) {
+      add_rows(candidates, suite.problem, operation, source, sizes);
+    }
+  }
+  std::vector<PlannedRow> rows;
+  for (const PlannedRow& row : candidates) {
+    if (wanted.erase(row.id.name()) > 0) rows.push_back(row);
+  }
+  if (!wanted.empty()) throw InvalidInput(join(path, ": there is no row ", *wanted.begin()));
+  return rows;
+}
+
+}  // namespace
+
+std::vector<PlannedRow> plan_rows(const Suite& suite, const Arguments& arguments) {
+  if (!arguments.has("--rows")) return plan_sweep(suite, arguments);
+  require(!arguments.has("--sweep") && !arguments.has("--size"),
+          "--rows goes with neither --sweep nor --size");
+  return plan_listed(suite, arguments.text("--rows"));
+}
+
+}  // namespace harness

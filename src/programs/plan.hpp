@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/arguments.hpp"
+#include "harness/row.hpp"
+#include "harness/suite.hpp"
+
+namespace harness {
+
+struct PlannedRow {
+  const Case* source;
+  RowId id;
+};
+
+/// The rows that --sweep, --size and --rows ask for, in the order in which they run.
+std::vector<PlannedRow> plan_rows(const Suite& suite, const Arguments& arguments);
+
+}  // namespace harness

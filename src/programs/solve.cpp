@@ -1,0 +1,135 @@
+#include "programs/solve.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "harness/measure.hpp"
+#include "harness/runtime.hpp"
+#include "harness/whole_file.hpp"
+#include "programs/documents.hpp"
+
+namespace harness {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string listed(const Words& words, const char* separator) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : separator) + word;
+  return text;
+}
+
+void print_help(const std::vector<Solver>& solvers) {
+  std::cout << "Solves one problem on .npy files; `pentathlon solve` reads other formats too.\n\n"
+               "arguments: OPERATION FLAG... --out FILE [--variant NAME | --race]\n";
+  for (const Solver& solver : solvers) {
+    std::cout << '\n'
+              << solver.operation << "\n  flags:    " << listed(solver.flags, " ") << ' '
+              << listed(solver.switches, " ") << "\n  variants: " << listed(solver.variants, " ")
+              << '\n';
+  }
+}
+
+const Solver& find_solver(const std::vector<Solver>& solvers, const std::string& operation) {
+  for (const Solver& solver : solvers) {
+    if (solver.operation == operation) return solver;
+  }
+  throw InvalidInput(join("unknown operation ", operation, "; see --help"));
+}
+
+std::string run_once(Workload& workload, const std::string& variant) {
+  const Trial trial = workload.prepare(variant);
+  workload.restore();
+  std::string picked(trial.run());
+  fence();
+  return picked;
+}
+
+/// Every variant in both modes, each mode between two measurements of its floor.
+std::vector<Row> race(const Solver& solver, Workload& workload) {
+  const Traffic traffic = workload.traffic();
+  const auto bytes = static_cast<std::int64_t>(traffic.bytes_read + traffic.bytes_written);
+  std::vector<Row> rows;
+  for (const Mode mode : {Mode::cold, Mode::warm}) {
+    const auto row_of = [&](const std::string& name, Kind kind) {
+      return measure(workload, {solver.operation, "user", name, kind, mode, bytes, "bytes"});
+    };
+    const std::size_t first = rows.size();
+    rows.push_back(row_of("floor", Kind::floor));
+    for (const std::string& name : solver.variants) rows.push_back(row_of(name, Kind::variant));
+    const bool moved = floor_moved(rows[first], row_of("floor", Kind::floor));
+    for (std::size_t i = first; i < rows.size(); ++i) rows[i].disturbed = moved;
+  }
+  return rows;
+}
+
+/// The fastest variant in cold mode among those that were never wrong. Null if there is none.
+const Row* winner_of(const std::vector<Row>& rows) {
+  const Row* winner = nullptr;
+  for (const Row& row : rows) {
+    const bool ever_faulty = std::any_of(rows.begin(), rows.end(), [&](const Row& other) {
+      return other.id.variant == row.id.variant && other.is_faulty();
+    });
+    const bool competes = row.id.kind == Kind::variant && row.id.mode == Mode::cold &&
+                          row.status == Status::ok && !ever_faulty;
+    if (competes && (winner == nullptr || row.median_us() < winner->median_us())) winner = &row;
+  }
+  return winner;
+}
+
+int solve_by_race(const Solver& solver, const Task& task) {
+  // Bad input is an error of the command, and not a failed row of each variant.
+  run_once(*task.workload, solver.variants.front());
+
+  const std::vector<Row> rows = race(solver, *task.workload);
+  bool faulty = false;
+  for (const Row& row : rows) {
+    if (row.is_faulty()) std::cerr << row.id.name() << ": " << row.reason << '\n';
+    faulty = faulty || row.is_faulty();
+  }
+  const Row* winner = winner_of(rows);
+  if (winner == nullptr && faulty) return exit_wrong_result;
+  if (winner == nullptr) throw EnvironmentFailure("no variant could be timed: " + rows[1].reason);
+
+  const std::string picked = run_once(*task.workload, winner->id.variant);
+  task.save();
+  write_solution(std::cout, winner->id.variant, picked, rows);
+  return faulty ? exit_wrong_result : exit_fine;
+}
+
+}  // namespace
+
+int run_solve(const std::vector<Solver>& solvers, Words words) {
+  const Words kokkos_flags = take_prefixed(words, "--kokkos-");
+  require(!words.empty(), "an operation is required; see --help");
+  if (words.back() == "--help" || words.back() == "-h") {
+    print_help(solvers);
+    return exit_fine;
+  }
+
+  const Solver& solver = find_solver(solvers, words.front());
+  Words flags = solver.flags;
+  flags.insert(flags.end(), {"--out", "--variant"});
+  Words switches = solver.switches;
+  switches.emplace_back("--race");
+  const Arguments arguments({words.begin() + 1, words.end()}, flags, switches);
+
+  const Words& variants = solver.variants;
+  const std::string variant =
+      arguments.has("--variant") ? arguments.text("--variant") : variants[0];
+  require(std::count(variants.begin(), variants.end(), variant) > 0, solver.operation,
+          " has no variant \"", variant, "\"; its variants are ", listed(variants, ", "));
+  require(!(arguments.has("--variant") && arguments.has("--race")),
+          "--variant and --race exclude each other");
+  require_writable(arguments.text("--out"));
+
+  const Runtime runtime(kokkos_flags);
+  const Task task = solver.open(arguments);
+  if (arguments.has("--race")) return solve_by_race(solver, task);
+  const std::string picked = run_once(*task.workload, variant);
+  task.save();
+  write_solution(std::cout, variant, picked, {});
+  return exit_fine;
+}
+
+}  // namespace harness
