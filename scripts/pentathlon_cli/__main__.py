@@ -2,9 +2,11 @@
 
 import argparse
 import importlib
+import math
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import FrameType
@@ -78,8 +80,13 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     first = arguments[0] if arguments else None
+    # These two serve CMake and CTest, and are not for users.
     if first == "--python":
         interpreter.run_with_all_modules(arguments[1:])
+    if first == "--provision":
+        from pentathlon_cli.setup import provision
+
+        return provision.main(arguments[1:])
     if first in COMMANDS:
         flags = {argument.partition("=")[0] for argument in arguments}
         interpreter.ensure(
@@ -93,8 +100,21 @@ def _dispatch(arguments: Sequence[str]) -> int:
     return code
 
 
-def _interrupt(_number: int, _frame: FrameType | None) -> NoReturn:
-    raise KeyboardInterrupt
+def _treat_signals_as_interrupts() -> None:
+    latest = -math.inf
+
+    def interrupt(_number: int, _frame: FrameType | None) -> None:
+        # One request often arrives twice, by process and by group, and the second must not cut
+        # the cleaning up short.
+        nonlocal latest
+        if time.monotonic() - latest > 1:
+            latest = time.monotonic()
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    signal.signal(signal.SIGTERM, interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, interrupt)
 
 
 def _fail(message: str, code: int) -> int:
@@ -106,11 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, by default the process's own, and return its exit code."""
     if arguments is None:
         arguments = sys.argv[1:]
-        # A shell starts background jobs with SIGINT ignored, but they should still stop cleanly.
-        signal.signal(signal.SIGINT, _interrupt)
-        signal.signal(signal.SIGTERM, _interrupt)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-            signal.signal(signal.SIGHUP, _interrupt)
+        _treat_signals_as_interrupts()
     try:
         return _dispatch(arguments)
     except CommandError as error:

@@ -1,0 +1,134 @@
+"""Child processes that do not outlive the command.
+
+Children stay in the command's process group, so that the terminal's Ctrl-C and Ctrl-Z, and a batch
+system's signals, reach them too.
+"""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+CommandLine = Sequence[str | Path]
+Process = subprocess.Popen[bytes]
+
+
+def usable_cores() -> int:
+    """The number of processors that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _living_parents() -> dict[int, int]:
+    """The parent of each process that has not ended. Empty on a system without /proc."""
+    parents = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, ValueError):
+            state, parent, *_ = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+            if state != b"Z":
+                parents[int(folder.name)] = int(parent)
+    return parents
+
+
+def _living_family(members: set[int]) -> set[int]:
+    """Those of `members` that have not ended, and all their descendants."""
+    parents = _living_parents()
+    family = members & parents.keys()
+    while children := {pid for pid, parent in parents.items() if parent in family} - family:
+        family |= children
+    return family
+
+
+def _send(number: signal.Signals, pids: set[int]) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
+
+
+def stop(process: Process, grace: float) -> None:
+    """Ask a child and its descendants to end, and kill those that are left after `grace` seconds.
+
+    A further interrupt cuts the wait short.
+    """
+    if process.poll() is not None:
+        return
+    family = _living_family({process.pid}) | {process.pid}
+    deadline = time.monotonic() + grace
+    try:
+        _send(signal.SIGTERM, family)
+        while time.monotonic() < deadline and (process.poll() is None or family):
+            time.sleep(0.05)
+            family = _living_family(family)
+    finally:
+        _send(signal.SIGKILL, _living_family(family))
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def child(
+    command: CommandLine,
+    *,
+    stdout: IO[bytes] | None = None,
+    stderr: IO[bytes] | None = None,
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+    grace: float = 5,
+) -> Iterator[Process]:
+    """Start a child that is stopped when the block ends. `environment` adds to our own."""
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=stderr,
+        env={**os.environ, **(environment or {})},
+        cwd=folder,
+    )
+    try:
+        yield process
+    finally:
+        stop(process, grace)
+
+
+def has_ended(process: Process, within: float = 0.2) -> bool:
+    """Wait up to `within` seconds for the process to end."""
+    try:
+        process.wait(within)
+    except subprocess.TimeoutExpired:
+        return False
+    return True
+
+
+def output_of(command: CommandLine) -> str | None:
+    """What a quick query prints; None if the program is missing, fails or does not answer."""
+    try:
+        return subprocess.check_output(
+            command,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            errors="replace",
+            timeout=60,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
+def how_it_ended(code: int) -> str:
+    """A process's return code in words."""
+    if code < 0:
+        return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+    return f"ended with exit code {code}"
+
+
+def last_lines(log: Path, count: int) -> list[str]:
+    """The end of a log that may be long and still growing, without its blank lines."""
+    with log.open("rb") as stream:
+        stream.seek(max(0, log.stat().st_size - 16384))
+        lines = stream.read().decode(errors="replace").splitlines()
+    return [line for line in lines if line.strip()][-count:]

@@ -1,0 +1,89 @@
+"""Asks CMake which libraries are installed.
+
+The question goes to a project of its own, because a package that the real project has found cannot
+be put back, and a broken one would end its configuration.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pentathlon_cli import processes
+from pentathlon_cli.console import say
+from pentathlon_cli.setup.libraries import Host
+
+_PROJECT = """
+cmake_minimum_required(VERSION 3.21)
+project(Probe LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+find_package(${PACKAGE} CONFIG QUIET)
+if(${PACKAGE}_FOUND)
+  if(TARGET ${PACKAGE}::${PACKAGE})
+    get_target_property(type ${PACKAGE}::${PACKAGE} TYPE)
+  endif()
+  file(WRITE "${CMAKE_BINARY_DIR}/${PACKAGE}.found"
+    "${${PACKAGE}_DIR}\\n${${PACKAGE}_VERSION}\\n${type}\\n${Kokkos_DEVICES}\\n${Kokkos_ARCH}")
+endif()
+"""
+
+_GPU_DEVICES = {"CUDA", "HIP", "SYCL", "OPENMPTARGET", "OPENACC"}
+_NVIDIA_ARCHITECTURE = re.compile(r"(?:KEPLER|MAXWELL|PASCAL|VOLTA|TURING|AMPERE|ADA|HOPPER|BLACKWELL)(\d+)")
+_OLDEST_KOKKOS = (3, 4)
+
+
+@dataclass(frozen=True)
+class Package:
+    """An installed CMake package. `devices` and `architecture` are those of Kokkos."""
+
+    folder: Path
+    version: str = ""
+    is_shared: bool = False
+    devices: frozenset[str] = frozenset()
+    architecture: str | None = None
+
+
+def find(name: str, host: Host, hints: Mapping[str, str], work: Path) -> Package | None:
+    """What `find_package` finds, given the CMake variables `hints`. Calls may share `work`."""
+    (work / "CMakeLists.txt").write_text(_PROJECT)
+    build, log = work / "build", work / "log"
+    definitions = [f"-D{variable}={value}" for variable, value in hints.items() if value]
+    command = ["cmake", f"-S{work}", f"-B{build}", f"-DPACKAGE={name}", *host.cmake_options()]
+    with (
+        log.open("wb") as output,
+        processes.child([*command, *definitions], stdout=output, stderr=output) as process,
+    ):
+        code = process.wait()
+    answer = build / f"{name}.found"
+    if code != 0:
+        say("\n".join([f"An installed {name} cannot be loaded:", *processes.last_lines(log, 15)]))
+    if code != 0 or not answer.exists():
+        return None
+    folder, version, kind, devices, architectures = answer.read_text().split("\n")
+    number = _NVIDIA_ARCHITECTURE.search(architectures)
+    return Package(
+        Path(folder),
+        version,
+        kind == "SHARED_LIBRARY",
+        frozenset(filter(None, devices.split(";"))),
+        f"sm_{number[1]}" if number else None,
+    )
+
+
+def _runs_on(built_for: str, gpu: str) -> bool:
+    """Machine code runs on GPUs of its own major version, from its own minor version up."""
+    return built_for[:-1] == gpu[:-1] and built_for[-1] <= gpu[-1]
+
+
+def objection_to_kokkos(kokkos: Package, backend: str, architecture: str | None) -> str | None:
+    """Why an installed Kokkos cannot serve a build; None if it can."""
+    version = tuple(int(number) for number in re.findall(r"\d+", kokkos.version))
+    if version and version < _OLDEST_KOKKOS:
+        return "it is older than 3.4"
+    if backend.upper() not in kokkos.devices:
+        return f"it lacks the {backend} backend"
+    if backend != "cuda" and kokkos.devices & _GPU_DEVICES:
+        return "it is built for a GPU, and would need one to start"
+    if architecture and kokkos.architecture and not _runs_on(kokkos.architecture, architecture):
+        return f"it is built for {kokkos.architecture}, not {architecture}"
+    return None

@@ -1,0 +1,125 @@
+"""Chooses or builds each library, for cmake/Provision.cmake, and answers in CMake's language."""
+
+import argparse
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pentathlon_cli.console import say
+from pentathlon_cli.errors import EXIT_FINE, EnvironmentFailedError
+from pentathlon_cli.files import whole_file
+from pentathlon_cli.setup import installed, kokkos, libraries, toolchain
+from pentathlon_cli.setup.libraries import Host, Library
+from pentathlon_cli.setup.sources import SourceUnavailableError
+
+
+def _advice(package: str, archive: Path, error: SourceUnavailableError) -> EnvironmentFailedError:
+    return EnvironmentFailedError(
+        f"no usable {package} is installed, and {error}. Set {package}_ROOT to the prefix of an "
+        f"installed one, or copy that archive from Debian 12's sources into {archive.parent}"
+    )
+
+
+def _config_folder(package: str, prefix: Path) -> Path:
+    return next(prefix.glob(f"*/cmake/{package}"))
+
+
+@dataclass
+class Provision:
+    """The choices for one build, as CMake variables."""
+
+    host: Host
+    hints: dict[str, str]
+    work: Path
+    variables: dict[str, Path] = field(default_factory=dict)
+
+    def _find(self, package: str) -> installed.Package | None:
+        return installed.find(package, self.host, self.hints, self.work)
+
+    def add_nvcc(self, architecture: str | None) -> Path:
+        """Choose the CUDA compiler."""
+        named = self.hints.get("CMAKE_CUDA_COMPILER")
+        nvcc = Path(named) if named else toolchain.find_nvcc()
+        if nvcc is None:
+            raise EnvironmentFailedError(
+                "the cuda preset needs nvcc. Install NVIDIA's CUDA toolkit and put nvcc on PATH, "
+                "or set CUDACXX to it"
+            )
+        supported = toolchain.architectures_of(nvcc)
+        if architecture and architecture not in supported:
+            raise EnvironmentFailedError(
+                f"{nvcc} cannot build for {architecture}, only for {', '.join(supported) or 'none'}"
+            )
+        self.variables["CMAKE_CUDA_COMPILER"] = nvcc
+        return nvcc
+
+    def add_kokkos(self, backend: str, architecture: str | None) -> None:
+        """Choose the installed Kokkos if it suits, and else build Kokkos and Kokkos Kernels."""
+        nvcc = self.add_nvcc(architecture) if backend == "cuda" else None
+        if found := self._find("Kokkos"):
+            objection = installed.objection_to_kokkos(found, backend, architecture)
+            if objection is None:
+                say(f"Using Kokkos {found.version} from {found.folder}")
+                self.variables["Kokkos_DIR"] = found.folder
+                return
+            say(f"Not using Kokkos {found.version} from {found.folder}: {objection}")
+        elif root := self.hints.get("Kokkos_ROOT"):
+            raise EnvironmentFailedError(f"Kokkos_ROOT is {root}, which holds no usable Kokkos")
+        if nvcc and not architecture:
+            raise EnvironmentFailedError(
+                "no NVIDIA GPU was found. To build for one elsewhere, name its architecture: "
+                "`pentathlon build --arch sm_90`, or -DPENTATHLON_CUDA_ARCH=sm_90 with cmake"
+            )
+        cuda = kokkos.Cuda(nvcc, architecture) if nvcc and architecture else None
+        try:
+            prefixes = kokkos.build(backend, self.host, cuda)
+        except SourceUnavailableError as error:
+            raise _advice("Kokkos", kokkos.TRILINOS.archive, error) from error
+        for package, prefix in prefixes.items():
+            self.variables[f"{package}_DIR"] = _config_folder(package, prefix)
+
+    def add(self, library: Library) -> None:
+        """Choose an installed library, and else build it.
+
+        A shared one is a last resort: binaries that need it cannot be copied to another machine,
+        and Debian's shared Google Benchmark is a debug build.
+        """
+        found = self._find(library.name)
+        is_named = any(self.hints.get(f"{library.name}_{hint}") for hint in ("ROOT", "DIR"))
+        if found and (is_named or not found.is_shared):
+            folder = found.folder
+        else:
+            try:
+                folder = _config_folder(library.name, library.built(self.host))
+            except SourceUnavailableError as error:
+                if not found:
+                    raise _advice(library.name, library.source.archive, error) from error
+                say(f"Using the shared {library.name} from {found.folder}, since {error}")
+                folder = found.folder
+        self.variables[f"{library.name}_DIR"] = folder
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Write a CMake file that points `find_package` at every library of a build."""
+    parser = argparse.ArgumentParser(prog="pentathlon --provision")
+    parser.add_argument("--backend", choices=kokkos.BACKENDS, required=True)
+    parser.add_argument("--arch", default="")
+    parser.add_argument("--compiler", type=Path, required=True)
+    parser.add_argument("--flags", default="")
+    parser.add_argument("--generator", required=True)
+    parser.add_argument("--hint", action="append", default=[], metavar="VARIABLE=VALUE")
+    parser.add_argument("--out", type=Path, required=True)
+    args = parser.parse_args(arguments)
+
+    hints = dict(hint.split("=", 1) for hint in args.hint)
+    architecture = (args.arch or toolchain.gpu_architecture()) if args.backend == "cuda" else None
+    with tempfile.TemporaryDirectory(prefix="pentathlon-") as work:
+        provision = Provision(Host(args.compiler, args.flags, args.generator), hints, Path(work))
+        provision.add_kokkos(args.backend, architecture)
+        for library in (libraries.BENCHMARK, libraries.GOOGLETEST, libraries.JSON):
+            provision.add(library)
+    lines = [f"set({name} [=[{path}]=])\n" for name, path in provision.variables.items()]
+    with whole_file(args.out) as partial:
+        partial.write_text("".join(lines))
+    return EXIT_FINE

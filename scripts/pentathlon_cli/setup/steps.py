@@ -1,0 +1,51 @@
+"""Long steps of the set-up: their output goes to a log, and the user sees progress."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from pentathlon_cli import processes
+from pentathlon_cli.console import StatusLine, duration, say
+from pentathlon_cli.errors import EnvironmentFailedError
+from pentathlon_cli.processes import CommandLine
+
+# Ninja's [3/40] and Make's [ 7%].
+_COUNTER = re.compile(r"\[ *(\d+/\d+|\d+%)\]")
+_BYTES_FOR_A_COMPILER = 2 << 30
+
+
+def run_step(
+    title: str,
+    command: CommandLine,
+    log: Path,
+    *,
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+) -> None:
+    """Run a command, and show the end of its output only if it fails."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        log.open("wb") as output,
+        StatusLine() as status,
+        processes.child(
+            command, stdout=output, stderr=output, environment=environment, folder=folder
+        ) as process,
+    ):
+        counter = ""
+        while not processes.has_ended(process):
+            for line in processes.last_lines(log, 5):
+                if match := _COUNTER.match(line):
+                    counter = f" {match[1]}"
+            status.show(f"{title}{counter}, {duration(status.elapsed)}")
+    if process.returncode != 0:
+        say("\n".join(processes.last_lines(log, 25)))
+        raise EnvironmentFailedError(f"{title} failed; the whole output is in {log}")
+
+
+def build_command(folder: Path) -> list[str | Path]:
+    """`cmake --build`, with as many jobs as the processors and the memory allow."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    jobs = max(1, min(processes.usable_cores(), memory // _BYTES_FOR_A_COMPILER))
+    level = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(jobs)
+    return ["cmake", "--build", folder, "--parallel", level]

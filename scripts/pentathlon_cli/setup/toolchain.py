@@ -1,0 +1,94 @@
+"""The programs that a build needs, and the GPU that it is for."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from pentathlon_cli.errors import EnvironmentFailedError
+from pentathlon_cli.processes import output_of
+from pentathlon_cli.setup import apt
+
+
+def require_programs(packages: Mapping[str, str], *, may_install: bool = True) -> None:
+    """See that programs are on PATH. `packages` gives the Debian package of each."""
+    missing = {name: package for name, package in packages.items() if not shutil.which(name)}
+    if not missing:
+        return
+    if may_install and apt.can_install():
+        apt.install(list(missing.values()))
+    elif apt.is_present():
+        command = apt.install_command(list(missing.values()))
+        raise EnvironmentFailedError(f"missing: {', '.join(missing)}. To install, run: {command}")
+    else:
+        raise EnvironmentFailedError(
+            f"missing: {', '.join(missing)}. Provide them on PATH, from your system's packages or "
+            "modules. CXX names a C++17 compiler of another name"
+        )
+
+
+def host_compiler() -> str:
+    """The name of the compiler that CMake would pick for a new build folder."""
+    if words := shlex.split(os.environ.get("CXX", "")):
+        if not shutil.which(words[0]):
+            raise EnvironmentFailedError(f"CXX names {words[0]}, which is not a program")
+        return words[0]
+    return next((name for name in ("c++", "g++", "clang++") if shutil.which(name)), "g++")
+
+
+def identity(program: str | Path) -> list[str]:
+    """What tells a compiler from others, and from itself after an upgrade."""
+    path = shutil.which(program) or str(program)
+    # The first line of GCC's version holds the name that it was called by, c++ or g++.
+    version = (output_of([path, "--version"]) or "").removeprefix(Path(path).name)
+    return [os.path.realpath(path), version]
+
+
+def find_nvcc() -> Path | None:
+    """The CUDA compiler: the one that the environment names, or on PATH, or in its usual place."""
+    roots = (os.environ.get(name) for name in ("CUDAToolkit_ROOT", "CUDA_ROOT"))
+    candidates = [
+        os.environ.get("CUDACXX"),
+        *(f"{root}/bin/nvcc" for root in roots if root),
+        "nvcc",
+        f"{os.environ.get('CUDA_HOME') or '/usr/local/cuda'}/bin/nvcc",
+    ]
+    for candidate in filter(None, candidates):
+        if found := shutil.which(candidate):
+            return Path(found).absolute()
+    return None
+
+
+def architectures_of(nvcc: Path) -> list[str]:
+    """The architectures that a CUDA compiler can build for, such as `sm_90`."""
+    return (output_of([nvcc, "--list-gpu-code"]) or "").split()
+
+
+def gpu_architecture(device: int = 0) -> str | None:
+    """The architecture of a GPU that this process may use; None if there is none."""
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    answer = output_of(["nvidia-smi", "--query-gpu=index,uuid,compute_cap", "--format=csv,noheader"])
+    gpus = re.findall(r"^(\d+), *(\S+), *(\d+)\.(\d)\s*$", answer or "", re.MULTILINE)
+    names = [index for index, *_ in gpus] if visible is None else visible.split(",")
+    if device >= len(names) or not names[device] or names[device].startswith("-"):
+        return None
+    named = [gpu for gpu in gpus if gpu[0] == names[device] or gpu[1].startswith(names[device])]
+    # A container or a partitioned GPU may go by a name that is not in the list.
+    for _, _, major, minor in named or gpus:
+        return f"sm_{major}{minor}"
+    return None
+
+
+def default_preset(device: int = 0) -> tuple[str, str]:
+    """The preset that suits this machine, and why."""
+    architecture = gpu_architecture(device)
+    if architecture is None:
+        return "openmp", "no NVIDIA GPU was found"
+    nvcc = find_nvcc()
+    if nvcc is None:
+        return "openmp", f"there is a GPU ({architecture}) but no nvcc; install the CUDA toolkit"
+    if architecture not in architectures_of(nvcc):
+        return "openmp", f"{nvcc} does not support the GPU ({architecture})"
+    return "cuda", f"{nvcc} supports the GPU ({architecture})"
