@@ -1,0 +1,70 @@
+"""`pentathlon solve`: one operation on a user's files."""
+
+import argparse
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from pentathlon_cli import binaries
+from pentathlon_cli.data import writing
+from pentathlon_cli.errors import EXIT_FINE, EXIT_WRONG_RESULT
+from pentathlon_cli.solve import extract, fetch, options, resolve, solver, sort, stencil, visibility
+
+_OPERATIONS = {
+    "sort": sort.OPERATION,
+    "stencil": stencil.OPERATION,
+    "resolve": resolve.OPERATION,
+    "extract": extract.OPERATION,
+    "fetch": fetch.OPERATION,
+    "visibility": visibility.OPERATION,
+}
+
+_FILES = (
+    "Inputs are .npy, .npz, .mat, .csv, .tsv, .txt, .dat, .map or .3dmap files. FILE:NAME picks a "
+    "variable, or a column of a text file. Outputs are .npy, .mat or .csv files."
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add a subcommand for each operation."""
+    parser.epilog = _FILES
+    subparsers = parser.add_subparsers(dest="operation", metavar="OPERATION", required=True)
+    for name, operation in _OPERATIONS.items():
+        subparser = subparsers.add_parser(
+            name, help=operation.summary, epilog=_FILES, allow_abbrev=False
+        )
+        options.accept_negative_values(subparser)
+        operation.add_arguments(subparser)
+        options.add_output(subparser, "--out", "the result", required=True)
+        choice = subparser.add_mutually_exclusive_group()
+        choice.add_argument("--variant", metavar="NAME", help="the variant to run (default: auto)")
+        choice.add_argument(
+            "--race", action="store_true", help="check, time and rank every variant on this data"
+        )
+        binaries.add_build_options(subparser)
+
+
+def _credit(document: dict[str, Any]) -> str:
+    variant, picked = document["variant"], document.get("picked")
+    worker = f" ({picked})" if picked and picked != variant else ""
+    return f"{variant}{worker} on {document['backend']}"
+
+
+def run(args: argparse.Namespace) -> int:
+    """Read and check the inputs before anything is built, solve, and write the outputs."""
+    operation = _OPERATIONS[args.operation]
+    options.refuse_lossy_overwrites(args)
+    job = operation.prepare(args)
+    target = f"solve_{operation.problem}"
+    binary = binaries.binary_folder(args, [target]) / target
+    with tempfile.TemporaryDirectory(prefix="pentathlon-solve-") as folder:
+        answer = solver.solve(binary, job, args, Path(folder))
+        if args.race:
+            from pentathlon_cli.verdicts.race import print_race  # slow to load
+
+            print_race(answer.document)
+        outcome = job.finish(answer.arrays)
+        writing.write_all(outcome.writers)
+    print(f"Result: {outcome.summary}")
+    print(f"Wrote {' and '.join(map(str, outcome.writers))}, by {_credit(answer.document)}")
+    return EXIT_WRONG_RESULT if answer.some_variant_was_wrong else EXIT_FINE

@@ -1,0 +1,67 @@
+"""What the readers of all formats share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pentathlon_cli.data.memory import free_memory, size_text
+
+Array: TypeAlias = NDArray[Any]
+
+
+class ContentError(Exception):
+    """What is wrong with a file. `reading` puts the file's name before it."""
+
+
+@dataclass(frozen=True)
+class Content:
+    """An array, and what its reader has to say about it."""
+
+    array: Array
+    #: False where the format cannot tell X×Y from X×Y×1.
+    exact_rank: bool = True
+    #: False where the format has no types, so that the values decided.
+    exact_type: bool = True
+    #: What was skipped or picked, for the line that shows the shape.
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    #: Another way to read the file, for an error about its shape.
+    shape_hint: str = ""
+
+
+def shape_text(shape: Sequence[int]) -> str:
+    """Such as 120×100×11."""
+    return "×".join(map(str, shape)) or "scalar"
+
+
+def holds_real_numbers(dtype: np.dtype[Any]) -> bool:
+    """Whether this is bool, an integer, or a floating-point type up to double."""
+    return dtype.kind in "biuf" and dtype.itemsize <= 8
+
+
+def require_room(shape: Sequence[int], dtype: DTypeLike) -> None:
+    """Refuse the array that a header announces if memory cannot hold it."""
+    needed, free = math.prod(shape) * np.dtype(dtype).itemsize, free_memory()
+    if needed > free:
+        raise ContentError(
+            f"its header claims {shape_text(shape)} {np.dtype(dtype).name}, which needs "
+            f"{size_text(needed)} of memory, and {size_text(free)} is free"
+        )
+
+
+def choose_variable(names: Sequence[str], wanted: str | None) -> str:
+    """Return the variable to read: the one that was named, or the only one."""
+    if not names:
+        raise ContentError("holds no variables")
+    if wanted is None and len(names) > 1:
+        raise ContentError(
+            f"holds several variables: {', '.join(names)}; "
+            f"pick one by adding :{names[0]} or another name to the file's name"
+        )
+    if wanted is not None and wanted not in names:
+        raise ContentError(f"no such variable; the file holds {', '.join(names)}")
+    return wanted or names[0]

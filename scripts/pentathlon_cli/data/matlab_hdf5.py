@@ -1,0 +1,86 @@
+"""Version 7.3 of .mat: HDF5 behind a MATLAB header, with each array's axes reversed."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import scipy.sparse
+
+from pentathlon_cli.data.arrays import Array, ContentError, choose_variable, require_room
+from pentathlon_cli.data.matlab_classes import COMPLEX_REFUSAL, class_of_dtype, dtype_of_class
+
+_USER_BLOCK_BYTES = 512
+_HEADER_TEXT_BYTES = 116
+#: No subsystem data, version 0x0200, little-endian.
+_HEADER_END = bytes(8) + b"\x00\x02IM"
+_SLAB_BYTES = 2**26
+
+
+def _real(dataset: Any) -> Array:
+    if dataset.dtype.names or dataset.dtype.kind == "c":
+        raise ContentError(COMPLEX_REFUSAL)
+    return np.asarray(dataset[()])
+
+
+def _read_sparse(group: Any, dtype: np.dtype[Any]) -> Array:
+    shape = (int(group.attrs["MATLAB_sparse"]), len(group["jc"]) - 1)
+    require_room(shape, dtype)
+    if "data" not in group:
+        return np.zeros(shape, dtype)
+    matrix = scipy.sparse.csc_matrix(
+        (_real(group["data"]), group["ir"][()], group["jc"][()]), shape
+    )
+    matrix.check_format()
+    return np.asarray(matrix.toarray(), dtype)
+
+
+def _dtype_of(variable: Any) -> np.dtype[Any]:
+    if "MATLAB_class" in variable.attrs:
+        return dtype_of_class(np.asarray(variable.attrs["MATLAB_class"]).astype(str).item())
+    raise ContentError("has no MATLAB_class attribute, so it is not a MATLAB variable")
+
+
+def read(path: Path, name: str | None) -> Array:
+    """Read one variable."""
+    # Locking fails on the network file systems of many clusters.
+    with h5py.File(path, "r", locking=False) as file:
+        variable = file[choose_variable([key for key in file if not key.startswith("#")], name)]
+        dtype = _dtype_of(variable)
+        if "MATLAB_sparse" in variable.attrs:
+            return _read_sparse(variable, dtype)
+        if variable.attrs.get("MATLAB_empty"):
+            # The data are the extents, and these are not reversed.
+            return np.empty(0, dtype).reshape(variable[()].ravel().tolist())
+        require_room(variable.shape[::-1], dtype)
+        return _real(variable).T.astype(dtype, copy=False)
+
+
+def _store(file: Any, name: str, array: Array) -> Any:
+    if array.size == 0:
+        dataset = file.create_dataset(name, data=np.array(array.shape, np.uint64))
+        dataset.attrs["MATLAB_empty"] = np.uint8(1)
+        return dataset
+    stored = (array.view(np.uint8) if array.dtype == bool else array).T
+    dataset = file.create_dataset(name, stored.shape, stored.dtype)
+    # In slabs, because h5py copies what is not contiguous, and the array may fill the memory.
+    step = max(1, _SLAB_BYTES // stored[0].nbytes)
+    for start in range(0, len(stored), step):
+        dataset[start : start + step] = stored[start : start + step]
+    return dataset
+
+
+def write(path: Path, name: str, array: Array) -> None:
+    """Write one variable of rank 2 or more."""
+    with h5py.File(path, "w", userblock_size=_USER_BLOCK_BYTES, locking=False) as file:
+        dataset = _store(file, name, array)
+        dataset.attrs["MATLAB_class"] = np.bytes_(class_of_dtype(array.dtype))
+        if array.dtype == bool:
+            dataset.attrs["MATLAB_int_decode"] = np.int32(1)
+    text = (
+        f"MATLAB 7.3 MAT-file, Platform: Pentathlon, Created on: {time.asctime()} "
+        "HDF5 schema 1.00 ."
+    )
+    with path.open("r+b") as stream:
+        stream.write(text.encode().ljust(_HEADER_TEXT_BYTES) + _HEADER_END)

@@ -1,0 +1,59 @@
+"""The grid and voxel maps of the Moving AI benchmarks, as bool arrays in which true is free."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from pentathlon_cli.data.arrays import Content, ContentError, require_room, shape_text
+from pentathlon_cli.data.text_cells import read_lines
+
+_FREE_TERRAIN = [ord(character) for character in ".GS"]
+_GRID_HEADER_LINES = 4
+_VOXEL = re.compile(r"(-?\d+)\s+(-?\d+)\s+(-?\d+)")
+
+
+def _filled_lines(path: Path) -> list[tuple[int, str]]:
+    numbered = enumerate(read_lines(path), 1)
+    return [(number, text) for number, line in numbered if (text := line.strip())]
+
+
+def read_grid_map(path: Path) -> Content:
+    """A .map has a row of characters for each y. It becomes X×Y×1."""
+    lines = _filled_lines(path)
+    header = " ".join(line for _, line in lines[:_GRID_HEADER_LINES])
+    extents = dict(re.findall(r"\b(height|width)\s+(\d+)\b", header))
+    if len(extents) != 2 or not header.endswith(" map"):
+        raise ContentError("does not start with the lines 'type T', 'height Y', 'width X', 'map'")
+    width, height = int(extents["width"]), int(extents["height"])
+    require_room((width, height, 1), bool)
+    rows = lines[_GRID_HEADER_LINES:]
+    for number, row in rows:
+        if len(row) != width:
+            raise ContentError(f"line {number} has {len(row)} characters; the width is {width}")
+    if len(rows) != height:
+        truncated = "is truncated: it " if len(rows) < height else ""
+        raise ContentError(f"{truncated}has {len(rows)} rows; the height is {height}")
+    terrain = np.frombuffer("".join(row for _, row in rows).encode("ascii", "replace"), np.uint8)
+    return Content(np.isin(terrain, _FREE_TERRAIN).reshape(1, height, width).T)
+
+
+def read_voxel_map(path: Path) -> Content:
+    """A .3dmap gives its extents, and then one blocked 0-based voxel a line."""
+    lines = _filled_lines(path)
+    header = re.fullmatch(r"voxel\s+(\d+)\s+(\d+)\s+(\d+)", lines[0][1]) if lines else None
+    if not header:
+        raise ContentError("does not start with the line 'voxel X Y Z'")
+    shape = tuple(map(int, header.groups()))
+    require_room(shape, bool)
+    free = np.ones(shape, bool, order="F")
+    for number, line in lines[1:]:
+        if not (found := _VOXEL.fullmatch(line)):
+            raise ContentError(f"line {number}: {line[:40]!r} is not three whole numbers")
+        x, y, z = map(int, found.groups())
+        if not (0 <= x < shape[0] and 0 <= y < shape[1] and 0 <= z < shape[2]):
+            raise ContentError(
+                f"line {number}: voxel {line} lies outside the {shape_text(shape)} map"
+            )
+        free[x, y, z] = False
+    return Content(free)

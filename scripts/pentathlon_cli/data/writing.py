@@ -1,0 +1,67 @@
+"""Writes results by the extension: all of a command's files, or none."""
+
+import math
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pentathlon_cli.data import numpy_files, text_tables
+from pentathlon_cli.data.arrays import Array, holds_real_numbers, shape_text
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
+from pentathlon_cli.files import whole_file
+
+ARRAY_EXTENSIONS = (".npy", ".mat", ".csv")
+
+#: Fills the file that it is given, which has the extension of the final one.
+Writer = Callable[[Path], None]
+
+
+def check_destination(path: Path, extensions: Sequence[str]) -> None:
+    """Refuse, before any work is done, a name under which no result can be written."""
+    if path.suffix.lower() not in extensions:
+        raise BadInputError(f"{path}: this output's name must end in {' or '.join(extensions)}")
+    if path.is_dir():
+        raise BadInputError(f"{path}: is a folder, not a file")
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise BadInputError(f"{path}: the folder {folder} does not exist")
+    if not os.access(folder, os.W_OK):
+        raise EnvironmentFailedError(f"{path}: the folder {folder} cannot be written to")
+
+
+def check_format_holds(path: Path, shape: Sequence[int], dtype: np.dtype[Any]) -> None:
+    """Refuse, before any work is done, a result that the format of `path` cannot hold."""
+    extension = path.suffix.lower()
+    if extension != ".npy" and not holds_real_numbers(dtype):
+        raise BadInputError(f"{path}: elements of type {dtype} can only be written as .npy")
+    if extension == ".csv" and math.prod(shape[2:]) != 1:
+        raise BadInputError(
+            f"{path}: a .csv file has two axes, and the result is {shape_text(shape)}; "
+            "write .npy or .mat"
+        )
+
+
+def array_writer(destination: Path, name: str, array: Array) -> Writer:
+    """A writer for the format of `destination`. `name` is that of a .mat file's variable."""
+    extension = destination.suffix.lower()
+    if extension == ".mat":
+        from pentathlon_cli.data import matlab  # SciPy is slow to load
+
+        return lambda path: matlab.write_mat(path, name, array)
+    write = text_tables.write_csv if extension == ".csv" else numpy_files.write_npy
+    return lambda path: write(path, array)
+
+
+def write_all(writers: Mapping[Path, Writer]) -> None:
+    """No earlier file is replaced until every new one is complete."""
+    with ExitStack() as stack:
+        for path, write in writers.items():
+            try:
+                write(stack.enter_context(whole_file(path)))
+            except (OSError, RuntimeError) as error:  # h5py raises the latter for a full disk
+                cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+                raise EnvironmentFailedError(f"{path}: cannot be written: {cause}") from None

@@ -1,0 +1,1 @@
+"""The `solve` command: one module an operation, between users' arrays and a solve binary."""

@@ -1,0 +1,66 @@
+"""A picture of a map and its roadmap from above."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from pentathlon_cli.solve.scene import Scene
+
+#: More lines than this take long to draw, and show as one blot.
+_MOST_EDGES = 50_000
+_MOST_PIXELS = 2000
+#: Blue and vermilion, which colour-blind readers tell apart.
+_ROAD_COLOUR, _BURIED_COLOUR = "#0072b2", "#d55e00"
+
+
+def _draw_map(figure: Any, axes: Any, scene: Scene) -> None:
+    width, depth, height = scene.free.shape
+    step = math.ceil(max(width, depth) / _MOST_PIXELS)
+    blocked = 1 - scene.free[::step, ::step].mean(axis=2, dtype=np.float32)
+    # A voxel's centre is at its 0-based index times its size.
+    edges = np.array([-0.5, width - 0.5, -0.5, depth - 0.5]) * scene.voxel_size
+    image = axes.imshow(blocked.T, "Greys", vmin=0, vmax=1, origin="lower", extent=tuple(edges))
+    if height > 1:
+        figure.colorbar(image, ax=axes, shrink=0.6, label="blocked share of the map's height")
+
+
+def _draw_edges(axes: Any, scene: Scene, graph: Any, edges: int) -> int:
+    """Return how many were drawn: all, or those of evenly spaced rows."""
+    step = max(1, math.ceil(edges / _MOST_EDGES))
+    rows, columns = graph[::step].nonzero()
+    pairs = np.column_stack([rows * step, columns])
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    opacity = min(0.8, 12 / math.sqrt(len(pairs) + 1))
+    axes.add_collection(
+        LineCollection(scene.points[pairs, :2], colors=_ROAD_COLOUR, linewidths=0.6, alpha=opacity)
+    )
+    return len(pairs)
+
+
+def draw(scene: Scene, graph: Any, edges: int) -> Any:
+    """Return the figure. `graph` is the dense or the sparse matrix of distances."""
+    figure = Figure(figsize=(9, 7.5), layout="constrained")
+    axes = figure.subplots()
+    _draw_map(figure, axes, scene)
+    drawn = _draw_edges(axes, scene, graph, edges)
+    nodes = len(scene.points)
+    size = min(16, 8000 / (nodes + 1))
+    x, y, buried = scene.points[:, 0], scene.points[:, 1], scene.buried
+    axes.scatter(x[~buried], y[~buried], size, _ROAD_COLOUR, linewidths=0, zorder=3)
+    if buried.any():
+        axes.scatter(
+            x[buried], y[buried], 24, _BURIED_COLOUR, "x", zorder=4, label="inside an obstacle"
+        )
+        axes.legend(loc="upper right")
+    sample = f" ({drawn:,} drawn)" if drawn < edges else ""
+    axes.set(xlabel="x (m)", ylabel="y (m)", title=f"{nodes:,} nodes, {edges:,} edges{sample}")
+    return figure
+
+
+def save(path: Path, scene: Scene, graph: Any, edges: int) -> None:
+    """Write the figure as PNG."""
+    draw(scene, graph, edges).savefig(path, format="png", dpi=150)

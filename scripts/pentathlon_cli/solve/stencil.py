@@ -1,0 +1,176 @@
+"""`solve stencil`."""
+
+import argparse
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from pentathlon_cli.data import writing
+from pentathlon_cli.data.arrays import Array, shape_text
+from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.solve import inputs, options
+from pentathlon_cli.solve.job import Job, Operation, Outcome
+
+#: How many times each shape adds W − 1 to the length of an axis.
+_GROWTH = {"full": 1, "same": 0, "valid": -1}
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """The input and the padding as the binary takes them, and the type that the user gets."""
+
+    array: Array
+    padding: float
+    result_type: np.dtype[Any]
+
+
+def _exact_number(text: str) -> Decimal:
+    """A float would lose the last digits of a 64-bit integer."""
+    try:
+        float(text)
+        return Decimal(text)
+    except (ValueError, InvalidOperation):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input(parser, "--input", "an array of rank 1 to 3", required=True)
+    function = parser.add_mutually_exclusive_group(required=True)
+    options.add_input(function, "--weights", "a window of weights, which are not flipped")
+    function.add_argument("--op", choices=("sum", "min", "max"), help="reduce each window")
+    parser.add_argument(
+        "--window", type=options.positive_numbers, metavar="W,...", help="the extents, for --op"
+    )
+    parser.add_argument("--shape", choices=_GROWTH, default="full", help="default: full")
+    parser.add_argument(
+        "--stride",
+        type=options.positive_numbers,
+        default=(1,),
+        metavar="S,...",
+        help="keep every S-th output: one number, or one for each axis",
+    )
+    parser.add_argument(
+        "--padding",
+        type=_exact_number,
+        default=Decimal(0),
+        metavar="V",
+        help="the value outside the array, which may be -inf, inf or nan (default: 0)",
+    )
+
+
+def _as_floats(given: inputs.Input, array: Array, padding: Decimal, result_type: Any) -> _Typed:
+    dtype = np.dtype(result_type)
+    with np.errstate(over="ignore"):
+        rounded = float(dtype.type(float(padding)))
+    if padding.is_finite() and math.isinf(rounded):
+        raise given.fault(f"--padding {padding} is too large for {dtype.name}")
+    return _Typed(array.astype(np.promote_types(dtype, np.float32), copy=False), rounded, dtype)
+
+
+def _limits(dtype: np.dtype[Any]) -> tuple[int, int]:
+    return (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+
+
+def _warn_if_sums_may_wrap(given: inputs.Input, typed: _Typed, window: Sequence[int]) -> None:
+    least, most = _limits(typed.result_type)
+    extremes = (given.array.min(initial=0), given.array.max(initial=0), typed.padding)
+    if not all(least <= int(value) * math.prod(window) <= most for value in extremes):
+        inputs.warn(f"{given.source}: sums may pass the range of {typed.result_type}, and wrap")
+
+
+def _as_integers(given: inputs.Input, array: Array, args: argparse.Namespace) -> _Typed:
+    wide: np.dtype[Any] = np.dtype(np.int64 if array.dtype.kind == "i" else np.uint64)
+    result_type = wide if args.op == "sum" else array.dtype
+    least, most = _limits(result_type)
+    padding = args.padding
+    if padding.is_infinite() and args.op != "sum":
+        padding = Decimal(least if padding < 0 else most)
+    if not (padding.is_finite() and least <= padding <= most and padding == int(padding)):
+        if not given.content.exact_type:
+            return _as_floats(given, array, padding, np.float64)
+        raise given.fault(
+            f"its {args.op} is of type {result_type}, which cannot hold --padding {padding}"
+        )
+    if args.op != "sum":
+        is_byte = array.dtype.kind in "bu" and array.itemsize == 1
+        return _Typed(
+            array.astype("u1" if is_byte else wide, copy=False), int(padding), array.dtype
+        )
+    _warn_if_sums_may_wrap(given, _Typed(array, int(padding), wide), args.window)
+    # The binary's signed sum wraps, and so has the bits of the unsigned one.
+    signed_padding = (int(padding) + 2**63) % 2**64 - 2**63
+    return _Typed(array.astype(wide, copy=False).view(np.int64), signed_padding, wide)
+
+
+def _typed_for_op(given: inputs.Input, array: Array, args: argparse.Namespace) -> _Typed:
+    if array.dtype.kind != "f":
+        return _as_integers(given, array, args)
+    widens = args.op == "sum" and array.dtype == np.float16
+    return _as_floats(given, array, args.padding, np.float32 if widens else array.dtype)
+
+
+def _result_shape(
+    extents: Sequence[int], window: Sequence[int], args: argparse.Namespace
+) -> list[int]:
+    axes = list(zip_longest(extents, window, fillvalue=1))
+    strides = args.stride * len(axes) if len(args.stride) == 1 else args.stride
+    if len(strides) != len(axes):
+        raise BadInputError(
+            f"--stride has {len(strides)} numbers; give one, or one for each of the {len(axes)} "
+            f"axes of {args.input} and its window"
+        )
+    lengths = [extent + _GROWTH[args.shape] * (width - 1) for extent, width in axes]
+    return [max(0, -(-length // stride)) for length, stride in zip(lengths, strides, strict=True)]
+
+
+def _warn_if_crossed(given: inputs.Input, window: Sequence[int]) -> None:
+    """A row and a column are valid together, but seldom meant."""
+    along, across = ([k for k, n in enumerate(s) if n > 1] for s in (given.array.shape, window))
+    if len(along) == len(across) == 1 and along != across:
+        inputs.warn(
+            f"{given.source} runs along axis {along[0]}, but the {shape_text(window)} window "
+            f"along axis {across[0]}; one of them may be transposed"
+        )
+
+
+def _prepare(args: argparse.Namespace) -> Job:
+    options.require_both_or_neither(args, "--op", "--window")
+    writing.check_destination(args.out, writing.ARRAY_EXTENSIONS)
+    given = inputs.read("input", args.input)
+    array = given.of_rank(1 if given.content.exact_rank else len(args.stride), 3)
+    if args.weights:
+        weights = inputs.read("weights", args.weights)
+        window = weights.of_rank(1, 3).shape
+        if 0 in window:
+            raise weights.wrong_shape("at least 1 on each axis")
+        single = array.dtype == weights.array.dtype == np.float32
+        typed = _as_floats(given, array, args.padding, np.float32 if single else np.float64)
+        arrays = {"--input": typed.array, "--weights": weights.array.astype(typed.result_type)}
+        flags = []
+    else:
+        window = args.window
+        typed = _typed_for_op(given, array, args)
+        arrays = {"--input": typed.array}
+        flags = [f"--op={args.op}", f"--window={options.with_commas(window)}"]
+    result_type = typed.result_type
+    writing.check_format_holds(args.out, _result_shape(array.shape, window, args), result_type)
+    _warn_if_crossed(given, window)
+    stride = options.with_commas(args.stride)
+    flags += [f"--shape={args.shape}", f"--stride={stride}", f"--padding={typed.padding}"]
+
+    def finish(results: Mapping[str, Array]) -> Outcome:
+        result = results["--out"].astype(result_type, copy=False)
+        return Outcome(
+            f"{inputs.describe(result)}, shape {args.shape}, {inputs.range_text(result)}",
+            {args.out: writing.array_writer(args.out, "output", result)},
+        )
+
+    return Job(arrays, flags, finish)
+
+
+OPERATION = Operation("weigh or reduce each sliding window", "stencil", _add_arguments, _prepare)

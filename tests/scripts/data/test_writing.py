@@ -1,0 +1,73 @@
+import errno
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+
+from pentathlon_cli.data import memory, writing
+from pentathlon_cli.errors import EnvironmentFailedError
+
+ARRAYS = [
+    np.array([[0.1, np.nan, -np.inf], [1 / 3, 5e-324, 1.7976931348623157e308]]),
+    np.array([[0.1, 3.4e38], [1 / 3, 1]], "f4", order="F"),
+    np.array([[2**64 - 1, 0]], "u8"),
+    np.array([[-(2**63), 2**53 + 1]]),
+    np.array([[True, False]]),
+]
+
+
+def write(name, array):
+    writing.write_all({Path(name): writing.array_writer(Path(name), "A", array)})
+
+
+@pytest.mark.parametrize("array", ARRAYS, ids=lambda array: array.dtype.name)
+def test_every_format_reads_back_exactly(read, reads_as, array):
+    for name in ("a.npy", "a.NPY", "a.mat", "a.MAT"):
+        write(name, array)
+        reads_as(name, array)
+    write("a.csv", array)
+    np.testing.assert_array_equal(read("a.csv").array.astype(array.dtype), array)
+    assert len(list(Path().iterdir())) == 5
+
+
+def test_a_vector_is_a_column():
+    write("a.csv", np.float32([0.1, 2]))
+    assert Path("a.csv").read_text() == "0.1\n2.0\n"
+    write("a.mat", np.float16([0.5, 2]))
+    assert scipy.io.whosmat("a.mat") == [("A", (2, 1), "single")]
+
+
+@pytest.mark.parametrize("shape", [(0, 3), (3, 0), (0, 0)])
+def test_empty_results(reads_as, shape):
+    for name in ("a.npy", "a.mat"):
+        write(name, np.empty(shape))
+        reads_as(name, np.empty(shape))
+    write("a.csv", np.empty(shape))
+    assert not Path("a.csv").read_text().strip()
+
+
+def test_if_one_output_fails_all_earlier_files_stay():
+    def fill_the_disk(path):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    first, second = Path("a.csv"), Path("b.csv")
+    first.write_text("earlier")
+    with pytest.raises(EnvironmentFailedError, match=r"^b\.csv: .* No space left"):
+        writing.write_all(
+            {first: writing.array_writer(first, "A", ARRAYS[0]), second: fill_the_disk}
+        )
+    assert list(Path().iterdir()) == [first]
+    assert first.read_text() == "earlier"
+
+
+def test_the_limit_of_an_enclosing_cgroup_bounds_the_free_memory(monkeypatch):
+    Path("membership").write_text("0::/job/step\n")
+    Path("job/step").mkdir(parents=True)
+    Path("job/step/memory.max").write_text("max\n")
+    Path("job/memory.max").write_text("5000\n")
+    Path("job/memory.stat").write_text("anon 1000\nfile 3000\n")
+    monkeypatch.setattr(memory, "_MEMBERSHIP", Path("membership"))
+    monkeypatch.setattr(memory, "_CGROUPS", Path())
+    assert memory.free_memory() == 4000
