@@ -1,0 +1,208 @@
+#pragma once
+
+// What is done at each index of a domain. The variants are ways to walk a domain, and serve every
+// action. An action's indices (i, j, k) count from the domain's first element, with the axes in
+// the order of the walk, and a "line" is all i at one (j, k). An action has:
+//
+//   extent(axis)              the length of the walk on that axis
+//   operator()(i, j, k)       does one element
+//   along(begin, end, j, k)   does part of a line, on a host
+//   lanes                     the elements of a chunk, or 0 if the type allows no chunks
+//   has_chunks()              whether these arrays allow them
+//   phase(j, k)               the line's position in memory, in elements; chunks begin at the
+//                             multiples of `lanes`
+//   load(i, j, k), store(i, j, k, chunk)
+//                             do one chunk, in two steps so that several loads can be in flight
+//   reach                     how many elements beyond its chunk `load` may read
+
+#include <cstring>
+#include <pentathlon/domain/box.hpp>
+#include <pentathlon/support/unaligned.hpp>
+#include <string>
+#include <type_traits>
+
+namespace pentathlon::detail::domain {
+
+using Index = std::int64_t;
+
+template <class T>
+inline constexpr int lanes_of = std::is_trivially_copyable_v<T> &&
+                                        std::is_default_constructible_v<T> && 8 % sizeof(T) == 0
+                                    ? static_cast<int>(support::wide_bytes / sizeof(T))
+                                    : 0;
+
+template <class T>
+bool has_aligned_lines(const Box<T>& box) {
+  return box.stride[0] == 1 && support::is_aligned(box.data, sizeof(T));
+}
+
+template <class T>
+PENTATHLON_INLINE std::uint64_t phase_of(const Box<T>& box, Index j, Index k) {
+  return reinterpret_cast<std::uintptr_t>(&box(0, j, k)) / sizeof(T);
+}
+
+/// Extract and insert. Chunks are aligned in the target, where a partial access costs most.
+template <class T>
+struct Copy {
+  static constexpr int lanes = lanes_of<T>;
+  static constexpr int reach = support::unaligned_reach<T>;
+
+  Box<const T> from;
+  Box<T> to;
+
+  /// The boxes have the same extents.
+  Copy(const Box<const T>& source, const Box<T>& target) {
+    const AxisOrder order = memory_order(target);
+    from = reordered(source, order);
+    to = reordered(target, order);
+    while (to.extent[1] > 1 && lines_adjoin(from) && lines_adjoin(to)) {
+      from = with_lines_joined(from);
+      to = with_lines_joined(to);
+    }
+  }
+
+  PENTATHLON_INLINE Index extent(int axis) const { return to.extent[axis]; }
+  PENTATHLON_INLINE void operator()(Index i, Index j, Index k) const {
+    to(i, j, k) = from(i, j, k);
+  }
+
+  void along(Index begin, Index end, Index j, Index k) const {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (from.stride[0] == 1 && to.stride[0] == 1) {
+        std::memcpy(&to(begin, j, k), &from(begin, j, k), (end - begin) * sizeof(T));
+        return;
+      }
+    }
+    for (Index i = begin; i < end; ++i) (*this)(i, j, k);
+  }
+
+  bool has_chunks() const { return has_aligned_lines(from) && has_aligned_lines(to); }
+  PENTATHLON_INLINE std::uint64_t phase(Index j, Index k) const { return phase_of(to, j, k); }
+  PENTATHLON_INLINE auto load(Index i, Index j, Index k) const {
+    return support::load_unaligned(&from(0, j, k) + i);
+  }
+  template <class Chunk>
+  PENTATHLON_INLINE void store(Index i, Index j, Index k, const Chunk& chunk) const {
+    support::store_pack(&to(0, j, k) + i, chunk);
+  }
+};
+
+/// Calls a user's function with the indices of the array, given those of the walk.
+template <int Rank, class Function>
+struct Caller {
+  Function function;
+  Index begin[Rank] = {};
+  int walk_axis[Rank] = {};
+
+  Caller(const Function& user_function, const Domain<Rank>& domain, const AxisOrder& order)
+      : function(user_function) {
+    for (int axis = 0; axis < Rank; ++axis) {
+      begin[axis] = domain.begin[axis];
+      walk_axis[axis] = order[0] == axis ? 0 : order[1] == axis ? 1 : 2;
+    }
+  }
+
+  template <class... Element>
+  PENTATHLON_INLINE void operator()(Index i, Index j, Index k, Element&... element) const {
+    if constexpr (Rank == 1) {
+      function(element..., index(0, i, j, k));
+    } else if constexpr (Rank == 2) {
+      function(element..., index(0, i, j, k), index(1, i, j, k));
+    } else {
+      function(element..., index(0, i, j, k), index(1, i, j, k), index(2, i, j, k));
+    }
+  }
+
+  PENTATHLON_INLINE Index index(int axis, Index i, Index j, Index k) const {
+    return begin[axis] + (walk_axis[axis] == 0 ? i : walk_axis[axis] == 1 ? j : k);
+  }
+};
+
+/// For_each over the elements of an array. `T` is const if the array is read-only.
+template <class T, int Rank, class Function>
+struct Update {
+  static constexpr int lanes = lanes_of<std::remove_const_t<T>>;
+  static constexpr int reach = 0;
+
+  Box<T> box;
+  Caller<Rank, Function> call;
+
+  /// `selected` is the part of the array that `domain` selects.
+  Update(const Box<T>& selected, const Domain<Rank>& domain, const Function& function)
+      : box(reordered(selected, memory_order(selected))),
+        call(function, domain, memory_order(selected)) {}
+
+  PENTATHLON_INLINE Index extent(int axis) const { return box.extent[axis]; }
+  PENTATHLON_INLINE void operator()(Index i, Index j, Index k) const {
+    call(i, j, k, box(i, j, k));
+  }
+
+  void along(Index begin, Index end, Index j, Index k) const {
+    T* line = &box(0, j, k);
+    const Index stride = box.stride[0];
+    if (stride == 1) {  // The same loop, in the form that compilers vectorise.
+      for (Index i = begin; i < end; ++i) call(i, j, k, line[i]);
+    } else {
+      for (Index i = begin; i < end; ++i) call(i, j, k, line[i * stride]);
+    }
+  }
+
+  bool has_chunks() const { return has_aligned_lines(box); }
+  PENTATHLON_INLINE std::uint64_t phase(Index j, Index k) const { return phase_of(box, j, k); }
+  PENTATHLON_INLINE auto load(Index i, Index j, Index k) const {
+    return support::load_pack<lanes>(&box(0, j, k) + i);
+  }
+  template <class Chunk>
+  PENTATHLON_INLINE void store(Index i, Index j, Index k, Chunk chunk) const {
+    PENTATHLON_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) call(i + lane, j, k, static_cast<T&>(chunk[lane]));
+    if constexpr (!std::is_const_v<T>) support::store_pack(&box(0, j, k) + i, chunk);
+  }
+};
+
+/// For_each over indices alone. Its chunk is one index, with nothing to load.
+template <int Rank, class Function>
+struct Visit {
+  static constexpr int lanes = 1;
+  static constexpr int reach = 0;
+
+  Index extents[3] = {};
+  Index first;
+  Caller<Rank, Function> call;
+
+  Visit(const Domain<Rank>& domain, const AxisOrder& order, const Function& function)
+      : first(domain.begin[order[0]]), call(function, domain, order) {
+    for (int axis = 0; axis < 3; ++axis) {
+      extents[axis] = order[axis] < Rank ? domain.extent(order[axis]) : 1;
+    }
+  }
+
+  PENTATHLON_INLINE Index extent(int axis) const { return extents[axis]; }
+  PENTATHLON_INLINE void operator()(Index i, Index j, Index k) const { call(i, j, k); }
+
+  void along(Index begin, Index end, Index j, Index k) const {
+    for (Index i = begin; i < end; ++i) call(i, j, k);
+  }
+
+  bool has_chunks() const { return true; }
+  PENTATHLON_INLINE std::uint64_t phase(Index /*j*/, Index /*k*/) const { return first; }
+  PENTATHLON_INLINE char load(Index /*i*/, Index /*j*/, Index /*k*/) const { return 0; }
+  PENTATHLON_INLINE void store(Index i, Index j, Index k, char /*chunk*/) const { call(i, j, k); }
+};
+
+/// What every variant of extract, insert and for_each is given.
+template <class Exec, class Action>
+struct Call {
+  const Exec& exec;
+  const char* operation;
+  Action action;
+
+  Index lines() const { return action.extent(1) * action.extent(2); }
+  Index size() const { return action.extent(0) * lines(); }
+
+  std::string label(std::string_view variant) const {
+    return std::string("pentathlon::domain::").append(operation).append("::").append(variant);
+  }
+};
+
+}  // namespace pentathlon::detail::domain
