@@ -27,21 +27,20 @@ class Command:
 
     summary: str
     modules: tuple[str, ...] = ()
+    """The Python modules without which it cannot be imported."""
 
-
-_ANALYSIS = ("numpy", "scipy", "rich")
-_REPORT = (*_ANALYSIS, "matplotlib", "jinja2")
 
 COMMANDS = {
-    "run": Command("check, time and rank the variants", _REPORT),
+    "run": Command("check, time and rank the variants"),
     "test": Command("build everything and run the tests"),
     "build": Command("install what is missing and build everything"),
     "list": Command("list the operations and their variants"),
-    "compare": Command("rank the variants of a run, or judge a run against another", _ANALYSIS),
-    "report": Command("write one HTML page about one or more runs", _REPORT),
+    "compare": Command(
+        "rank the variants of a run, or judge a run against another", interpreter.ANALYSIS_MODULES
+    ),
+    "report": Command("write one HTML page about one or more runs", interpreter.REPORT_MODULES),
     "solve": Command(
-        "solve a problem on your own data, or race the variants on it",
-        (*_ANALYSIS, "h5py", "pandas", "matplotlib"),
+        "solve a problem on your own data, or race the variants on it", interpreter.SOLVE_MODULES
     ),
 }
 
@@ -89,11 +88,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
         return provision.main(arguments[1:])
     if first in COMMANDS:
         flags = {argument.partition("=")[0] for argument in arguments}
-        interpreter.ensure(
-            COMMANDS[first].modules,
-            wanted=("torch", "cupy") if "--python-peers" in flags else (),
-            may_install=flags.isdisjoint({"--build-dir", "--help", "-h"}),
-        )
+        may_install = flags.isdisjoint({"--build-dir", "--help", "-h"})
+        interpreter.move_to(interpreter.provide(COMMANDS[first].modules, may_install=may_install))
     args = _parser(first).parse_args(arguments)
     code: int = args.run_command(args)
     sys.stdout.flush()

@@ -1,25 +1,105 @@
-"""Where the binaries are."""
+"""Finds the binaries that a command needs, and builds them first unless told not to."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from pentathlon_cli import layout
+from pentathlon_cli.console import say
 from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.setup import cmake_cache, toolchain
+from pentathlon_cli.setup.building import Build
+
+PRESETS = ("cuda", "openmp", "serial", "sanitize")
+
+_BENCH = "bench_"
+
+
+def add_preset_option(parser: argparse._ActionsContainer) -> None:
+    """Add the flag that `chosen_build` reads."""
+    parser.add_argument(
+        "--preset",
+        choices=PRESETS,
+        help="what to build (default: cuda where nvcc supports the GPU, else openmp)",
+    )
 
 
 def add_build_options(parser: argparse.ArgumentParser) -> None:
     """Add the flags that `binary_folder` reads."""
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("--preset", help="the preset to build and use")
-    group.add_argument("--build-dir", type=Path, help="use the binaries there as they are")
+    add_preset_option(group)
+    group.add_argument(
+        "--build-dir",
+        metavar="DIR",
+        type=Path,
+        help="use the binaries there as they are, and install nothing",
+    )
+
+
+def chosen_build(
+    preset: str | None,
+    *,
+    device: int = 0,
+    architecture: str | None = None,
+    into: Path | None = None,
+) -> Build:
+    """The build of a preset, by default the one that suits this machine."""
+    if layout.installed_binaries():
+        raise BadInputError("this is an installed copy, with no sources to build or test")
+    if preset is None:
+        preset, reason = toolchain.default_preset(device)
+        say(f"Using the {preset} preset: {reason}")
+    if preset == "cuda":
+        architecture = architecture or toolchain.gpu_architecture(device)
+    return Build(preset, (into or layout.CHECKOUT / "build" / preset).resolve(), architecture)
 
 
 def binary_folder(args: argparse.Namespace, targets: Sequence[str]) -> Path:
-    """Return the folder that holds the CMake `targets`."""
+    """Return the folder that holds the CMake `targets`, up to date unless `--build-dir` is given."""
+    if folder := _ready_folder(args):
+        _require_programs(folder, targets)
+        return folder
+    build = chosen_build(args.preset, device=getattr(args, "device", None) or 0)
+    build.update(targets)
+    return build.folder / "bin"
+
+
+def bench_binaries(args: argparse.Namespace, problems: Sequence[str] = ()) -> list[Path]:
+    """The benchmark program of each of the `problems`, by default of all."""
+    if folder := _ready_folder(args):
+        programs = (path.name for path in folder.glob(f"{_BENCH}*") if not path.suffix)
+        known = sorted(name.removeprefix(_BENCH) for name in programs)
+        if not known:
+            raise BadInputError(f"{folder} holds no {_BENCH}* program")
+    else:
+        known = sorted(path.parent.name for path in layout.CHECKOUT.glob("suites/*/cases.cpp"))
+    for problem in problems:
+        if problem not in known:
+            where = f" in {folder}" if folder else ""
+            raise BadInputError(f"there is no problem {problem!r}{where}, only {', '.join(known)}")
+    if problems or folder:
+        targets = [_BENCH + problem for problem in dict.fromkeys(problems or known)]
+        folder = binary_folder(args, targets)
+        return [folder / target for target in targets]
+    folder = binary_folder(args, ["benchmarks"])
+    configured = cmake_cache.variables(folder.parent).get("PENTATHLON_PROBLEMS")
+    return [folder / (_BENCH + name) for name in (configured.split(";") if configured else known)]
+
+
+def _ready_folder(args: argparse.Namespace) -> Path | None:
+    """The folder of binaries that are used as they are; None if they are to be built."""
     if args.build_dir is None:
-        raise BadInputError("give --build-dir")
-    folder: Path = args.build_dir.resolve() / "bin"
-    for target in targets:
-        if not (folder / target).is_file():
-            raise BadInputError(f"{folder} has no {target}")
-    return folder
+        return None if args.preset else layout.installed_binaries()
+    folder: Path = args.build_dir.resolve()
+    if not folder.is_dir():
+        raise BadInputError(f"--build-dir {args.build_dir}: there is no such folder")
+    return folder / "bin" if (folder / "bin").is_dir() else folder
+
+
+def _require_programs(folder: Path, names: Sequence[str]) -> None:
+    for name in names:
+        if not (folder / name).is_file():
+            raise BadInputError(f"{folder} has no {name}")
+        if not os.access(folder / name, os.X_OK):
+            raise BadInputError(f"{folder / name} is not executable; copy it with `cp -a` or tar")

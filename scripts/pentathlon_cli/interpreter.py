@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from pentathlon_cli.errors import EnvironmentFailedError
-from pentathlon_cli.setup import apt
+from pentathlon_cli.setup import apt, toolchain
 
-ALL_MODULES = ("numpy", "scipy", "rich", "matplotlib", "jinja2", "h5py", "pandas", "pytest")
+ANALYSIS_MODULES = ("numpy", "scipy", "rich")
+REPORT_MODULES = (*ANALYSIS_MODULES, "matplotlib", "jinja2")
+SOLVE_MODULES = (*ANALYSIS_MODULES, "h5py", "pandas", "matplotlib")
+ALL_MODULES = (*REPORT_MODULES, "h5py", "pandas", "pytest")
 
 _OVERRIDE = "PENTATHLON_PYTHON"
 _SYSTEM_PYTHON = "/usr/bin/python3"
@@ -55,11 +58,22 @@ def _find(needed: Sequence[str], wanted: Sequence[str]) -> str | None:
     return fallback
 
 
-def provide(needed: Sequence[str], *, wanted: Sequence[str] = (), may_install: bool) -> str:
-    """Return a Python that has the `needed` modules, installing them where that is allowed."""
+def provide(
+    needed: Sequence[str],
+    *,
+    wanted: Sequence[str] = (),
+    may_install: bool,
+    will_build: bool = False,
+) -> str:
+    """Return a Python that has the `needed` modules, installing them where that is allowed.
+
+    With `will_build`, missing build tools are asked for too, so that one install command does.
+    """
     if python := _find(needed, wanted):
         return python
     packages = [f"python3-{name}" for name in needed]
+    if will_build:
+        packages += toolchain.missing_build_tools().values()
     apt_serves = apt.is_present() and not os.environ.get(_OVERRIDE)
     if may_install and apt_serves and apt.can_install():
         apt.install(packages)
@@ -76,9 +90,8 @@ def provide(needed: Sequence[str], *, wanted: Sequence[str] = (), may_install: b
     )
 
 
-def ensure(needed: Sequence[str], *, wanted: Sequence[str] = (), may_install: bool) -> None:
-    """Return if this Python has the modules; otherwise start again in one that does."""
-    python = provide(needed, wanted=wanted, may_install=may_install)
+def move_to(python: str) -> None:
+    """Return if `python` is this one; otherwise start the command again in it."""
     if python != sys.executable:
         os.environ[_OVERRIDE] = python
         os.execv(python, [python, *sys.orig_argv[1:]])

@@ -79,8 +79,12 @@ def child(
     environment: Mapping[str, str] | None = None,
     folder: Path | None = None,
     grace: float = 5,
+    inherit: Sequence[int] = (),
 ) -> Iterator[Process]:
-    """Start a child that is stopped when the block ends. `environment` adds to our own."""
+    """Start a child that is stopped when the block ends.
+
+    `environment` adds to our own, and `inherit` names file descriptors that stay open in the child.
+    """
     process = subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
@@ -88,6 +92,7 @@ def child(
         stderr=stderr,
         env={**os.environ, **(environment or {})},
         cwd=folder,
+        pass_fds=inherit,
     )
     try:
         yield process

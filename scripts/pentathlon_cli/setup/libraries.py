@@ -60,7 +60,15 @@ class Library:
         definitions = [f"-D{name}={value}" for name, value in options.items()]
         build, stage = work / "build", work / "stage"
         commands: dict[str, list[str | Path]] = {
-            "Configuring": ["cmake", "-S", source, "-B", build, *host.cmake_options(), *definitions],
+            "Configuring": [
+                "cmake",
+                "-S",
+                source,
+                "-B",
+                build,
+                *host.cmake_options(),
+                *definitions,
+            ],
             "Building": build_command(build),
             "Installing": ["cmake", "--install", build],
         }

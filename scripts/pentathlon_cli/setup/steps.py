@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pentathlon_cli import processes
@@ -22,6 +22,7 @@ def run_step(
     *,
     environment: Mapping[str, str] | None = None,
     folder: Path | None = None,
+    inherit: Sequence[int] = (),
 ) -> None:
     """Run a command, and show the end of its output only if it fails."""
     log.parent.mkdir(parents=True, exist_ok=True)
@@ -29,7 +30,12 @@ def run_step(
         log.open("wb") as output,
         StatusLine() as status,
         processes.child(
-            command, stdout=output, stderr=output, environment=environment, folder=folder
+            command,
+            stdout=output,
+            stderr=output,
+            environment=environment,
+            folder=folder,
+            inherit=inherit,
         ) as process,
     ):
         counter = ""

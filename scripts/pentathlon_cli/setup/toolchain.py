@@ -12,9 +12,21 @@ from pentathlon_cli.processes import output_of
 from pentathlon_cli.setup import apt
 
 
+def missing_build_tools() -> dict[str, str]:
+    """The programs that a build lacks, each with its Debian package."""
+    packages = {"cmake": "cmake", host_compiler(): "g++"}
+    if not shutil.which("make"):
+        packages["ninja"] = "ninja-build"
+    return _missing(packages)
+
+
+def _missing(packages: Mapping[str, str]) -> dict[str, str]:
+    return {name: package for name, package in packages.items() if not shutil.which(name)}
+
+
 def require_programs(packages: Mapping[str, str], *, may_install: bool = True) -> None:
     """See that programs are on PATH. `packages` gives the Debian package of each."""
-    missing = {name: package for name, package in packages.items() if not shutil.which(name)}
+    missing = _missing(packages)
     if not missing:
         return
     if may_install and apt.can_install():
@@ -69,7 +81,9 @@ def architectures_of(nvcc: Path) -> list[str]:
 def gpu_architecture(device: int = 0) -> str | None:
     """The architecture of a GPU that this process may use; None if there is none."""
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    answer = output_of(["nvidia-smi", "--query-gpu=index,uuid,compute_cap", "--format=csv,noheader"])
+    answer = output_of(
+        ["nvidia-smi", "--query-gpu=index,uuid,compute_cap", "--format=csv,noheader"]
+    )
     gpus = re.findall(r"^(\d+), *(\S+), *(\d+)\.(\d)\s*$", answer or "", re.MULTILINE)
     names = [index for index, *_ in gpus] if visible is None else visible.split(",")
     if device >= len(names) or not names[device] or names[device].startswith("-"):
@@ -92,3 +106,9 @@ def default_preset(device: int = 0) -> tuple[str, str]:
     if architecture not in architectures_of(nvcc):
         return "openmp", f"{nvcc} does not support the GPU ({architecture})"
     return "cuda", f"{nvcc} supports the GPU ({architecture})"
+
+
+def generator() -> str:
+    """The CMake generator for a new build folder."""
+    usual = "Ninja" if shutil.which("ninja") else "Unix Makefiles"
+    return os.environ.get("CMAKE_GENERATOR") or usual
