@@ -25,6 +25,10 @@ class Runtime {
   ~Runtime();
 };
 
+/// Exchanges the instance and its workspace for a second pair, or back, without waiting for either.
+/// On CUDA the second instance has a stream of its own.
+void swap_instances();
+
 /// Whether this is a CUDA build. It needs no Runtime.
 bool runs_on_gpu();
 

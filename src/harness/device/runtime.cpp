@@ -4,7 +4,8 @@
 #include <cctype>
 #include <cstdio>
 #include <cstdlib>
-#include <optional>
+#include <memory>
+#include <utility>
 
 #include "harness/device/cuda_errors.hpp"
 #include "harness/device/execution.hpp"
@@ -12,9 +13,6 @@
 
 namespace harness {
 namespace {
-
-std::optional<Exec> shared_instance;
-std::optional<pentathlon::Workspace<Exec>> shared_workspace;
 
 #ifdef KOKKOS_ENABLE_CUDA
 /// Without this check, Kokkos aborts.
@@ -38,6 +36,14 @@ void require_usable_gpu() {}
 Exec make_instance() { return {}; }
 #endif
 
+struct Instance {
+  Exec exec = make_instance();
+  pentathlon::Workspace<Exec> workspace;
+};
+
+std::unique_ptr<Instance> current_instance;
+std::unique_ptr<Instance> other_instance;
+
 }  // namespace
 
 Runtime::Runtime(std::vector<std::string> kokkos_flags) {
@@ -50,8 +56,7 @@ Runtime::Runtime(std::vector<std::string> kokkos_flags) {
   int count = static_cast<int>(words.size());
   words.push_back(nullptr);
   Kokkos::initialize(count, words.data());
-  shared_instance = make_instance();
-  shared_workspace.emplace();
+  current_instance = std::make_unique<Instance>();
 }
 
 Runtime::~Runtime() {
@@ -62,14 +67,19 @@ Runtime::~Runtime() {
     std::_Exit(exit_wrong_result);
   }
 #endif
-  shared_workspace.reset();
-  shared_instance.reset();
+  current_instance.reset();
+  other_instance.reset();
   Kokkos::finalize();
 }
 
-const Exec& exec() { return shared_instance.value(); }
+const Exec& exec() { return current_instance->exec; }
 
-pentathlon::Workspace<Exec>& workspace() { return shared_workspace.value(); }
+pentathlon::Workspace<Exec>& workspace() { return current_instance->workspace; }
+
+void swap_instances() {
+  if (!other_instance) other_instance = std::make_unique<Instance>();
+  std::swap(current_instance, other_instance);
+}
 
 bool runs_on_gpu() { return pentathlon::support::is_cuda<Exec>; }
 
@@ -93,7 +103,7 @@ std::size_t workspace_bytes() { return workspace().bytes(); }
 
 void release_workspace() {
   fence();
-  shared_workspace.emplace();
+  workspace() = {};
 }
 
 Machine describe_machine() {

@@ -1,0 +1,103 @@
+#include "harness/measure.hpp"
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "harness/session.hpp"
+
+namespace harness {
+namespace {
+
+/// Writes down what the harness asks of it: p for poison, s for restore, r for run, c for check.
+class Spy : public Workload {
+ public:
+  explicit Spy(std::function<void()> work = [] {}) : work_(std::move(work)) {}
+
+  Traffic traffic() override { return {3000, 1000}; }
+  Trial prepare(const std::string& /*name*/) override {
+    return {[this] {
+      calls += 'r';
+      work_();
+      return std::string_view("tiled");
+    }};
+  }
+  void poison() override { calls += 'p'; }
+  void restore() override { calls += 's'; }
+  Check check() override {
+    calls += 'c';
+    return {};
+  }
+
+  std::string calls;
+
+ private:
+  std::function<void()> work_;
+};
+
+RowId row_id(Mode mode = Mode::warm, std::int64_t size = 1, Kind kind = Kind::variant) {
+  return {"problem", "case", "auto", kind, mode, size, "items"};
+}
+
+Row row_of_time(double microseconds) { return {row_id(), Status::ok, {}, {microseconds}}; }
+
+TEST(Measure, ChecksTheFirstAndTheLastRunOnPoisonAndRestoresBeforeEach) {
+  for (const Mode mode : {Mode::cold, Mode::warm}) {
+    Spy spy;
+    const Row row = measure(spy, row_id(mode));
+    std::string expected = "psrc";
+    // In warm mode one more run fills the caches.
+    const std::size_t between = row.samples_us.size() - (mode == Mode::cold ? 1 : 0);
+    for (std::size_t i = 0; i < between; ++i) expected += "sr";
+    EXPECT_EQ(spy.calls, expected + "psrc");
+    EXPECT_GE(row.samples_us.size(), 10U);
+    EXPECT_EQ(row.picked, "tiled");
+    EXPECT_EQ(row.bytes, 4000);
+  }
+}
+
+TEST(Measure, TheFloorDoesNotRunTheWorkload) {
+  Spy spy;
+  const Row row = measure(spy, row_id(Mode::warm, 1, Kind::floor));
+  EXPECT_EQ(row.status, Status::ok);
+  EXPECT_GE(row.samples_us.size(), 10U);
+  EXPECT_EQ(spy.calls, "");
+}
+
+TEST(Measure, ALimitSkipsARowAndAnErrorFailsIt) {
+  const auto row_after = [](const auto& error) {
+    Spy spy([&] { throw error; });
+    return measure(spy, row_id());
+  };
+  EXPECT_EQ(row_after(NotApplicable("J is not 3")).status, Status::skipped);
+  EXPECT_EQ(row_after(OutOfMemory("too large")).status, Status::skipped);
+  const Row failed = row_after(std::runtime_error("broken\nat length"));
+  EXPECT_EQ(failed.status, Status::failed);
+  EXPECT_EQ(failed.reason, "broken");
+  EXPECT_TRUE(failed.samples_us.empty());
+}
+
+TEST(Measure, AFloorHasMovedPastATenthAndAMicrosecond) {
+  EXPECT_TRUE(floor_moved(row_of_time(100), row_of_time(111)));
+  EXPECT_TRUE(floor_moved(row_of_time(111), row_of_time(100)));
+  EXPECT_FALSE(floor_moved(row_of_time(100), row_of_time(109)));
+  EXPECT_FALSE(floor_moved(row_of_time(3), row_of_time(3.9)));
+}
+
+TEST(Session, SkipsLargerSizesOfAVariantThatPassedTheTimeCap) {
+  const Case slow{"case", "items", {}, {}, [](std::int64_t /*size*/, std::uint64_t /*seed*/) {
+                    return std::make_unique<Spy>(
+                        [] { std::this_thread::sleep_for(std::chrono::milliseconds(1010)); });
+                  }};
+  Session session(1);
+  EXPECT_EQ(session.run(slow, row_id(Mode::warm, 4)).samples_us.size(), 3U);
+  const Row larger = session.run(slow, row_id(Mode::warm, 8));
+  EXPECT_EQ(larger.status, Status::skipped);
+  EXPECT_EQ(larger.reason, "time cap: a sample took over 1 s at size 4");
+  EXPECT_EQ(session.finish().size(), 2U);
+}
+
+}  // namespace
+}  // namespace harness

@@ -1,0 +1,156 @@
+"""The package as its users get it: installed, fetched from git, and as a tarball."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def run(*command, **options):
+    process = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, check=False, **options
+    )
+    assert process.returncode == 0, process.stdout + process.stderr
+    return process.stdout
+
+
+def files_under(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def build():
+    folder = os.environ.get("PENTATHLON_BUILD_DIR")
+    if not folder:
+        pytest.skip("PENTATHLON_BUILD_DIR is not set")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module")
+def settings(build):
+    """The compiler and the Kokkos of this build, as CMake variables."""
+    settings = json.loads((build / "tests" / "build_settings.json").read_text())
+    made_here = Path(settings.pop("build_dir")).resolve() == build
+    if not (made_here and Path(settings["Kokkos_DIR"]).exists()):
+        pytest.skip("a build folder can be installed only where it was made")
+    return settings
+
+
+@pytest.fixture(scope="module")
+def has_device(build):
+    probe = [build / "tests" / "bench_planted", "--context"]
+    return subprocess.run(probe, capture_output=True, check=False).returncode == 0
+
+
+@pytest.fixture(scope="module")
+def installed(build, settings, tmp_path_factory):
+    """A prefix that was installed in one place and moved to another."""
+    folder = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", build, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved here")
+
+
+@pytest.fixture(scope="module")
+def unpacked(build, settings, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tarball")
+    run("cpack", "--config", build / "CPackConfig.cmake", "-B", folder, cwd=build)
+    (tarball,) = folder.glob("*.tar.gz")
+    run("tar", "-xzf", tarball, cwd=folder)
+    return folder / tarball.name.removesuffix(".tar.gz")
+
+
+@pytest.fixture
+def build_project(settings, has_device, tmp_path):
+    """Build a CMake project, and run its tests where there is a device."""
+
+    def build_project(source, *definitions, only=None):
+        folder = tmp_path / "project"
+        compiler = f"-DCMAKE_CXX_COMPILER={settings['CMAKE_CXX_COMPILER']}"
+        run("cmake", "-S", source, "-B", folder, compiler, *definitions)
+        target = ["--target", f"example_{only}"] if only else []
+        run("cmake", "--build", folder, "--parallel", min(os.cpu_count(), 8), *target)
+        if has_device:
+            run("ctest", "--no-tests=error", "--output-on-failure", "-R", only or ".", cwd=folder)
+
+    return build_project
+
+
+def check_main_job(prefix, has_device, folder):
+    environment = {**os.environ, "PENTATHLON_PYTHON": sys.executable}
+    del environment["PENTATHLON_BUILD_DIR"]
+
+    def pentathlon(*arguments):
+        return run(prefix / "bin" / "pentathlon", *arguments, cwd=folder, env=environment)
+
+    assert "branchless" in json.loads(pentathlon("list", "--format", "json"))["resolve"]
+    if has_device:
+        pentathlon("run", "resolve", "--size", "5", "--out", "run")
+        rows = json.loads(pentathlon("compare", "run", "--format", "json"))
+        assert any(row["variant"] == "auto" and row["verified"] for row in rows)
+
+
+def test_the_examples_build_against_the_installed_package(installed, build_project):
+    build_project(CHECKOUT / "examples", f"-DCMAKE_PREFIX_PATH={installed}")
+
+
+def test_the_installed_command_runs_outside_the_checkout(installed, has_device, tmp_path):
+    check_main_job(installed, has_device, tmp_path)
+
+
+def test_each_public_header_compiles_alone(installed, build_project, tmp_path):
+    headers = sorted((installed / "include" / "pentathlon").glob("*.hpp"))
+    assert len(headers) > 1
+    for header in headers:
+        (tmp_path / f"{header.stem}.cpp").write_text(f"#include <pentathlon/{header.name}>\n")
+    (tmp_path / "main.cpp").write_text("int main() {}\n")
+    (tmp_path / "CMakeLists.txt").write_text(
+        """cmake_minimum_required(VERSION 3.22)
+        project(Headers LANGUAGES CXX)
+        set(CMAKE_CXX_EXTENSIONS OFF)
+        find_package(Pentathlon REQUIRED)
+        file(GLOB sources *.cpp)
+        add_executable(headers ${sources})
+        target_link_libraries(headers PRIVATE Pentathlon::kernels)
+        enable_testing()
+        add_test(NAME headers COMMAND headers)
+        """
+    )
+    build_project(tmp_path, f"-DCMAKE_PREFIX_PATH={installed}")
+
+
+def test_the_examples_build_through_fetch_content_with_only_kokkos(
+    settings, build_project, tmp_path
+):
+    origin = tmp_path / "origin"
+    for folder in ("cmake", "kernels"):
+        shutil.copytree(CHECKOUT / folder, origin / folder)
+    shutil.copy(CHECKOUT / "CMakeLists.txt", origin)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    run("git", "init", "--initial-branch=main", cwd=origin)
+    run("git", "add", ".", cwd=origin)
+    run("git", *author, "commit", "--no-gpg-sign", "--no-verify", "-m", "The library", cwd=origin)
+
+    unwanted = ("GTest", "benchmark", "nlohmann_json", "Python", "Python3")
+    build_project(
+        CHECKOUT / "examples",
+        f"-DPENTATHLON_GIT={origin.as_uri()}",
+        *(f"-D{name}={value}" for name, value in settings.items()),
+        *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in unwanted),
+    )
+
+
+def test_the_tarball_works_as_the_installed_package_does(
+    installed, unpacked, build_project, has_device, tmp_path
+):
+    def without_bytecode(prefix):
+        return {path for path in files_under(prefix) if path.suffix != ".pyc"}
+
+    assert without_bytecode(unpacked) == without_bytecode(installed)
+    build_project(CHECKOUT / "examples", f"-DCMAKE_PREFIX_PATH={unpacked}", only="resolve")
+    check_main_job(unpacked, has_device, tmp_path)

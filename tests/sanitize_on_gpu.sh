@@ -1,0 +1,14 @@
+#!/bin/sh
+# Usage: sanitize_on_gpu.sh TOOL PROGRAM
+# Runs a test program under a tool of compute-sanitizer. Exit code 77 tells CTest that it cannot.
+set -eu
+
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+if ! command -v compute-sanitizer >/dev/null; then
+  echo "compute-sanitizer is not on PATH"
+  exit 77
+fi
+# With no GPU the program itself exits with 77.
+"$2" --gtest_filter=-\* >/dev/null
+
+exec compute-sanitizer --tool "$1" --error-exitcode 1 "$2" --gtest_brief=1 --gtest_filter='-*Large*'

@@ -1,0 +1,142 @@
+// What holds for every case and variant of a problem. Each problem's test program has these tests.
+// They count as large, since a case's map does not shrink with its size.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "harness/runtime.hpp"
+#include "harness/suite.hpp"
+#include "tests/support/citizen.hpp"
+#include "tests/support/gate.hpp"
+
+namespace {
+
+using harness::Case;
+using harness::Trial;
+using harness::Workload;
+using Names = std::vector<std::string>;
+
+constexpr std::uint64_t seed = 7;
+
+void start(Workload& workload, const Trial& trial) {
+  workload.poison();
+  workload.restore();
+  trial.run();
+}
+
+void expect_right(Workload& workload) {
+  harness::fence();
+  const harness::Check check = workload.check();
+  EXPECT_TRUE(check.passed()) << testing::PrintToString(check.examples);
+}
+
+/// Calls `test` with each of `names` that applies to `workload`. At least `auto` must.
+template <class Test>
+void for_each_that_applies(Workload& workload, const Names& names, const Test& test) {
+  for (const std::string& name : names) {
+    SCOPED_TRACE(name);
+    try {
+      test(name, workload.prepare(name));
+    } catch (const harness::NotApplicable& limit) {
+      EXPECT_NE(name, "auto") << limit.what();
+    }
+  }
+}
+
+/// The variants that keep to the library's rules for instances, labels and memory.
+Names citizens(const harness::Operation& operation) {
+  Names names;
+  std::copy_if(operation.variants.begin(), operation.variants.end(), std::back_inserter(names),
+               [](const std::string& name) { return name != "dynamic" && name != "spmv"; });
+  return names;
+}
+
+template <class Test>
+void for_each_case(const Test& test) {
+  for (const harness::Operation& operation : harness::make_suite().operations) {
+    for (const Case& source : operation.cases) {
+      SCOPED_TRACE(source.name);
+      test(operation, source);
+    }
+  }
+}
+
+/// Runs `call` with the second instance as the harness's.
+template <class Call>
+void on_second_instance(const Call& call) {
+  struct Swap {
+    Swap() { harness::swap_instances(); }
+    ~Swap() { harness::swap_instances(); }
+  } const swap;
+  call();
+}
+
+TEST(EveryCaseLarge, IsRightWithEachVariantAndPeer) {
+  for_each_case([](const harness::Operation& operation, const Case& source) {
+    for (const std::int64_t size : {1, 210}) {
+      SCOPED_TRACE(size);
+      const auto workload = source.make(size, seed);
+      for (const Names& names : {operation.variants, operation.peers}) {
+        for_each_that_applies(*workload, names, [&](const std::string&, const Trial& trial) {
+          start(*workload, trial);
+          expect_right(*workload);
+        });
+      }
+    }
+  });
+}
+
+TEST(EveryCaseLarge, NoticesAnOutputThatWasNotWritten) {
+  for_each_case([](const harness::Operation& /*operation*/, const Case& source) {
+    const auto workload = source.make(210, seed);
+    start(*workload, workload->prepare("auto"));
+    workload->poison();
+    harness::fence();
+    EXPECT_FALSE(workload->check().passed());
+  });
+}
+
+TEST(EveryCaseLarge, IsAGoodCitizen) {
+  const std::string problem = harness::make_suite().problem;
+  for_each_case([&](const harness::Operation& operation, const Case& source) {
+    const auto workload = source.make(210, seed);
+    for_each_that_applies(*workload, citizens(operation),
+                          [&](const std::string&, const Trial& trial) {
+                            start(*workload, trial);
+                            testing_support::expect_good_citizen(problem, trial.run);
+                          });
+  });
+}
+
+TEST(EveryCaseLarge, RunsOnTwoStreamsAtOnce) {
+  if (!harness::runs_on_gpu()) GTEST_SKIP() << "a host backend has one instance";
+  for_each_case([](const harness::Operation& operation, const Case& source) {
+    const std::int64_t size = std::min<std::int64_t>(source.full_sizes.back(), 4096);
+    const auto first = source.make(size, seed);
+    std::unique_ptr<Workload> second;
+    on_second_instance([&] { second = source.make(size, seed + 1); });
+
+    for_each_that_applies(*first, citizens(operation), [&](const auto& name, const Trial& trial) {
+      start(*first, trial);
+      Trial second_trial;
+      on_second_instance([&] {
+        second_trial = second->prepare(name);
+        start(*second, second_trial);
+      });
+      expect_right(*first);
+      on_second_instance([&] { expect_right(*second); });
+
+      // The first call filled the workspace, so this one must finish while the other stream waits.
+      EXPECT_TRUE(testing_support::ends_while_instance_is_blocked([&] {
+        on_second_instance([&] {
+          start(*second, second_trial);
+          harness::fence();
+        });
+      }));
+      on_second_instance([&] { expect_right(*second); });
+    });
+  });
+}
+
+}  // namespace
