@@ -1,0 +1,105 @@
+"""Runs the peers of one case in a process of their own, which may crash or hang."""
+
+import importlib.util
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pentathlon_cli import processes
+from pentathlon_cli.peers.catalogue import CUDNN, CUPY, find_case, names
+from pentathlon_cli.peers.outcome import Outcome
+from pentathlon_cli.results.rows import RowKey
+
+# A row may have to load a library from a slow file system, and compile.
+PATIENCE_SECONDS = 600.0
+
+_PACKAGE_PARENT = Path(__file__).resolve().parents[2]
+
+
+def measure(
+    problem: str, case: str, rows: Iterable[object], context: Mapping[str, Any], device: int | None
+) -> list[dict[str, Any]]:
+    """Check and time the Python peers of a case, and return their entries for `benchmarks`.
+
+    `rows` are names of the case's rows. A peer's own name asks for that row; if there is none,
+    every peer runs at each mode and size among them. `context` is a result file's
+    `context.pentathlon`, and `device` the number of the GPU.
+    """
+    known = find_case(problem, case)
+    if not known:
+        return []
+    keys = _keys(problem, case, rows)
+    on_gpu = context["backend"] == "cuda"
+    outcomes = {key: skip for key in keys if (skip := _foreseen_skip(key.variant, on_gpu))}
+    if left := [key for key in keys if key not in outcomes]:
+        request = {
+            "rows": left,
+            "seed": context["seed"],
+            "threads": context["threads"],
+            "gpu": (device or 0) if on_gpu else None,
+        }
+        outcomes.update(zip(left, _run_worker(request, left), strict=True))
+    return [
+        entry
+        for family, key in enumerate(keys)
+        for entry in outcomes[key].entries(key, known.size_unit, family)
+    ]
+
+
+def _keys(problem: str, case: str, rows: Iterable[object]) -> list[RowKey]:
+    peers = names(problem, case)
+    fields = [str(row).split("/")[2:5] for row in rows]
+    asked = {(int(size), mode, variant) for variant, mode, size in fields if variant in peers}
+    asked = asked or {(int(size), mode, peer) for _, mode, size in fields for peer in peers}
+    return [RowKey(problem, case, peer, mode, size) for size, mode, peer in sorted(asked)]
+
+
+def _foreseen_skip(peer: str, on_gpu: bool) -> Outcome | None:
+    if peer in (CUDNN, CUPY) and not on_gpu:
+        return Outcome("skipped", "needs the cuda backend")
+    module, title = ("cupy", "CuPy") if peer == CUPY else ("torch", "PyTorch")
+    if importlib.util.find_spec(module) is None:
+        return Outcome("skipped", f"{title} is not installed")
+    return None
+
+
+def _run_worker(request: Mapping[str, Any], keys: Sequence[RowKey]) -> list[Outcome]:
+    with tempfile.TemporaryDirectory(prefix="pentathlon-peers-") as name:
+        request_file, log, messages = (Path(name, each) for each in ("request", "log", "messages"))
+        request_file.write_text(json.dumps(request))
+        log.touch()
+        search_path = filter(None, (str(_PACKAGE_PARENT), os.environ.get("PYTHONPATH")))
+        # -P keeps a user's own random.py in the working directory from being imported.
+        command = [sys.executable, "-P", "-m", "pentathlon_cli.peers.worker"]
+        with (
+            messages.open("wb") as stream,
+            processes.child(
+                [*command, request_file, log],
+                stdout=stream,
+                stderr=stream,
+                environment={"PYTHONPATH": os.pathsep.join(search_path)},
+            ) as worker,
+        ):
+            ending = _watch(worker, log)
+        outcomes = [Outcome(**json.loads(line)) for line in log.read_text().split("\n")[:-1]]
+        if len(outcomes) < len(keys):
+            cause = ": ".join([f"the peers' process {ending}", *processes.last_lines(messages, 1)])
+            after = Outcome("failed", f"not run, since {keys[len(outcomes)]} failed")
+            outcomes += [Outcome("failed", cause), *[after] * (len(keys) - len(outcomes) - 1)]
+        return outcomes
+
+
+def _watch(worker: processes.Process, log: Path) -> str:
+    """Wait until the worker ends or stops adding to its log, and say which."""
+    logged, deadline = 0, time.monotonic() + PATIENCE_SECONDS
+    while not processes.has_ended(worker):
+        if (size := log.stat().st_size) > logged:
+            logged, deadline = size, time.monotonic() + PATIENCE_SECONDS
+        if time.monotonic() > deadline:
+            return f"hung for {PATIENCE_SECONDS:g} s"
+    return processes.how_it_ended(worker.returncode)

@@ -1,0 +1,1 @@
+"""The HTML page about one or more runs, and its plots."""

@@ -1,0 +1,125 @@
+"""Gathers what the page shows, and fills its template."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from pentathlon_cli.report import plots, tables
+from pentathlon_cli.report.inline_svg import InlineFigures
+from pentathlon_cli.report.looks import Look, assign_looks
+from pentathlon_cli.report.portability import Portability, portabilities
+from pentathlon_cli.results.rows import AUTO, MODES
+from pentathlon_cli.results.runs import Run
+from pentathlon_cli.verdicts import ranking_tables, wording
+from pentathlon_cli.verdicts.blocks import Table
+from pentathlon_cli.verdicts.ranking import Ranking, Standings
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A run, under a name that no other run of the page has."""
+
+    name: str
+    standings: Standings
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """One case on one machine in one mode."""
+
+    machine: str
+    summary: str
+    figures: Sequence[Markup]
+    times: Table
+
+
+@dataclass(frozen=True)
+class CaseSection:
+    """One case on all machines. Both mappings go by mode."""
+
+    problem: str
+    title: str
+    anchor: str
+    legend: Sequence[Look]
+    scalings: Mapping[str, Sequence[Scaling]]
+    portability: Mapping[str, Sequence[Portability]]
+
+
+def machines_of(runs: Sequence[Run]) -> list[Machine]:
+    """Name each run by its machine, and by its folder too where that is not enough."""
+    plain = [run.machine for run in runs]
+    return [
+        Machine(name if plain.count(name) == 1 else f"{name}, {run.name}", Standings(run))
+        for name, run in zip(plain, runs, strict=True)
+    ]
+
+
+def render(runs: Sequence[Run]) -> str:
+    """The whole page. It loads nothing and runs no script."""
+    machines, looks, figures = machines_of(runs), assign_looks(runs), InlineFigures()
+    cases = {(key.problem, key.case): None for run in runs for key in run.rows}
+    sections = [
+        _case_section(problem, case, f"case-{number}", machines, looks, figures)
+        for number, (problem, case) in enumerate(sorted(cases, key=lambda case: case[0]))
+    ]
+    swatches = {name: figures.add(plots.swatch(look)) for name, look in looks.items()}
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        machines=machines,
+        modes=[mode for mode in MODES if any(mode in each.standings.modes for each in machines)],
+        sections=sections,
+        anchors={section.title: section.anchor for section in sections},
+        context=tables.context([each.name for each in machines], runs),
+        looks=looks,
+        swatches=swatches,
+        figures=figures,
+        auto=AUTO,
+        ranking_tables=ranking_tables,
+        wording=wording,
+    )
+
+
+def _case_section(
+    problem: str,
+    case: str,
+    anchor: str,
+    machines: Sequence[Machine],
+    looks: Mapping[str, Look],
+    figures: InlineFigures,
+) -> CaseSection:
+    scalings, portability = {}, {}
+    timed: set[str] = set()
+    for mode in MODES:
+        found = [
+            (machine.name, ranking)
+            for machine in machines
+            if (ranking := machine.standings.find(problem, case, mode))
+        ]
+        rankings = [ranking for _, ranking in found]
+        scalings[mode] = [_scaling(name, ranking, looks, figures) for name, ranking in found]
+        shared = portabilities(rankings) if len(found) == len(machines) > 1 else []
+        portability[mode] = sorted(shared, key=lambda each: looks[each.variant].number)
+        rows = (row for ranking in rankings for point in ranking.points for row in point.rows)
+        timed.update(row.key.variant for row in rows if row.timing)
+    legend = [look for name, look in looks.items() if name in timed]
+    return CaseSection(problem, f"{problem}/{case}", anchor, legend, scalings, portability)
+
+
+def _scaling(
+    machine: str, ranking: Ranking, looks: Mapping[str, Look], figures: InlineFigures
+) -> Scaling:
+    drawn = [
+        figures.add(plots.panel(ranking, measure, looks), f"{measure.title}: {ranking.title}")
+        for measure in plots.measures_of(ranking)
+    ]
+    summary = ranking_tables.crossovers(ranking)
+    return Scaling(machine, summary, drawn, tables.times(ranking, list(looks)))

@@ -1,0 +1,1 @@
+"""Reads the binaries' result files into rows and runs."""

@@ -1,0 +1,155 @@
+"""Checks one result document, as docs/formats.md defines it, and turns it into rows."""
+
+import gzip
+import json
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.results.rows import KINDS, MODES, STATUSES, Row, RowKey
+
+FORMAT_VERSION = 1
+
+_MICROSECONDS_IN = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
+_GZIP_MAGIC = b"\x1f\x8b"
+_LARGEST_SIZE = 2**63
+
+_Entry = Mapping[str, Any]
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Document:
+    """The context and rows of one file. Timings are left to the run, which sees all samples."""
+
+    name: str
+    context: Mapping[str, str]
+    rows: Sequence[Row]
+
+
+def read_document(path: Path) -> Document:
+    """Read plain or gzipped JSON. Any fault is a BadInputError that names the file."""
+    try:
+        data = path.read_bytes()
+        content = json.loads(gzip.decompress(data) if data.startswith(_GZIP_MAGIC) else data)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise BadInputError(f"{path}: the gzip data is truncated or damaged ({error})") from None
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{path}: truncated, or not JSON ({error})") from None
+    return parse_document(content, str(path))
+
+
+def parse_document(content: object, name: str) -> Document:
+    """Check decoded JSON. `name` stands for it in errors."""
+    outer = content if isinstance(content, Mapping) else {}
+    context = outer.get("context")
+    context = context.get("pentathlon") if isinstance(context, Mapping) else None
+    entries = outer.get("benchmarks")
+    if not isinstance(context, Mapping) or not isinstance(entries, list):
+        raise BadInputError(
+            f"{name}: not a Pentathlon result file (it needs context.pentathlon and benchmarks)"
+        )
+    if (version := context.get("format_version")) != FORMAT_VERSION:
+        raise BadInputError(
+            f"{name}: format version {version!r}, but this Pentathlon reads {FORMAT_VERSION}"
+        )
+    try:
+        rows = [_row(group) for group in _group_by_row(entries)]
+    except KeyError as error:
+        raise BadInputError(f"{name}: an entry of benchmarks lacks the key {error}") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise BadInputError(f"{name}: an entry of benchmarks is malformed: {error}") from None
+    return Document(name, {_line(key): _line(str(value)) for key, value in context.items()}, rows)
+
+
+def _group_by_row(entries: Sequence[object]) -> list[list[_Entry]]:
+    groups: dict[tuple[object, ...], list[_Entry]] = {}
+    for entry in entries:
+        if not isinstance(entry, dict):
+            raise TypeError("it is not an object")
+        # Google Benchmark may add means and deviations, which are not samples.
+        if entry.get("run_type") != "aggregate":
+            key = (entry["problem"], entry["case"], entry["variant"], entry["mode"], entry["size"])
+            groups.setdefault(key, []).append(entry)
+    return list(groups.values())
+
+
+def _row(entries: Sequence[_Entry]) -> Row:
+    worst = min(entries, key=_severity)
+    status = _status(worst)
+    timed = [entry for entry in entries if entry["status"] == "ok"] if status == "ok" else []
+    counters = _typed(worst.get("counters", {}), "counters", dict)
+    return Row(
+        key=_key(worst),
+        kind=_choice(worst, "kind", KINDS),
+        status=status,
+        samples_us=tuple(map(_sample_us, timed)),
+        timing=None,
+        reason="" if timed else _text(worst, "error_message") or "no reason was recorded",
+        size_unit=_text(worst, "size_unit"),
+        bytes=_amount(worst.get("bytes", 0), "bytes"),
+        picked=_text(worst, "picked"),
+        note=_text(worst, "note"),
+        sampled_check=any(entry.get("sampled_check") for entry in timed),
+        disturbed=any(entry.get("disturbed") for entry in timed),
+        workspace_bytes=int(_amount(worst.get("workspace_bytes", 0), "workspace_bytes")),
+        counters={_line(name): _amount(value, "a counter") for name, value in counters.items()},
+    )
+
+
+def _key(entry: _Entry) -> RowKey:
+    size = _amount(entry["size"], "size")
+    if size != int(size) or size >= _LARGEST_SIZE:
+        raise ValueError(f"size is {size!r}, not a 64-bit whole number")
+    problem, case, variant = (_text(entry, key) for key in ("problem", "case", "variant"))
+    return RowKey(problem, case, variant, _choice(entry, "mode", MODES), int(size))
+
+
+def _status(entry: _Entry) -> str:
+    status = _choice(entry, "status", STATUSES)
+    return "failed" if status == "ok" and entry.get("error_occurred") else status
+
+
+def _severity(entry: _Entry) -> int:
+    return STATUSES.index(_status(entry))
+
+
+def _sample_us(entry: _Entry) -> float:
+    unit = _choice(entry, "time_unit", tuple(_MICROSECONDS_IN))
+    return _amount(entry["real_time"], "real_time") * _MICROSECONDS_IN[unit]
+
+
+def _choice(entry: _Entry, key: str, choices: Sequence[str]) -> str:
+    value: str = entry[key]
+    if value not in choices:
+        raise ValueError(f"{key} is {value!r}, not one of {', '.join(choices)}")
+    return value
+
+
+def _amount(value: object, what: str) -> float:
+    if not isinstance(value, int | float) or not 0 <= value < math.inf:
+        raise ValueError(f"{what} is {value!r}, not a finite number from 0")
+    return value
+
+
+def _typed(value: object, what: str, expected: type[_Value]) -> _Value:
+    if not isinstance(value, expected):
+        raise TypeError(f"{what} is {value!r}, not a {expected.__name__}")
+    return value
+
+
+def _text(entry: _Entry, key: str) -> str:
+    return _line(_typed(entry.get(key, ""), key, str))
+
+
+def _line(text: str) -> str:
+    """Blank out line breaks and control codes, which a terminal or a table would act on."""
+    if text.isprintable():
+        return text
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,59 @@
+"""A row of a run: one variant, peer or floor at one case, mode and size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pentathlon_cli.results.timing import Timing
+
+MODES = ("cold", "warm")
+KINDS = ("variant", "peer", "floor")
+# Worst first. Of several entries for one row, the worst decides its status.
+STATUSES = ("wrong", "failed", "ok", "skipped")
+
+# The only variant names that mean anything to the reporting.
+AUTO = "auto"
+NAIVE = "naive"
+
+
+class RowKey(NamedTuple):
+    """The five fields on which rows are matched between runs."""
+
+    problem: str
+    case: str
+    variant: str
+    mode: str
+    size: int
+
+    def __str__(self) -> str:
+        return "/".join(map(str, self))
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """What docs/formats.md says of a row. Only one with the status `ok` has a timing."""
+
+    key: RowKey
+    kind: str
+    status: str
+    samples_us: tuple[float, ...]
+    timing: Timing | None
+    reason: str
+    size_unit: str
+    bytes: float
+    picked: str
+    note: str
+    sampled_check: bool
+    disturbed: bool
+    workspace_bytes: int
+    counters: Mapping[str, float]
+
+    @property
+    def broken(self) -> bool:
+        """Whether it gave a wrong answer, crashed or hung."""
+        return self.status in ("wrong", "failed")
+
+    @property
+    def gb_per_s(self) -> float | None:
+        """Logical bytes read and written over the median time."""
+        return self.bytes / self.timing.median_us / 1e3 if self.timing else None

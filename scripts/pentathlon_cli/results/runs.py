@@ -1,0 +1,139 @@
+"""A run: the rows of all the files and shards of one sweep."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.results.document import Document, read_document
+from pentathlon_cli.results.rows import MODES, NAIVE, STATUSES, Row, RowKey
+from pentathlon_cli.results.timing import estimate, timer_tick
+
+# Times from files that differ in these cannot be ranked together.
+_DEVICE_KEYS = ("backend", "device")
+_BUILD_KEYS = (
+    "threads",
+    "binding",
+    "kokkos_version",
+    "kokkos_configuration",
+    "compiler",
+    "flags",
+    "commit",
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Rows in the order of their files. A context value lists all that the files gave for it."""
+
+    name: str
+    context: Mapping[str, str]
+    rows: Mapping[RowKey, Row]
+    warnings: Sequence[str] = ()
+
+    @property
+    def machine(self) -> str:
+        """The device and backend, as in "NVIDIA H100 (cuda)"."""
+        backend, threads = self.context.get("backend", "?"), self.context.get("threads")
+        if backend == "openmp" and threads:
+            backend += f", {threads} thread{'' if threads == '1' else 's'}"
+        return f"{self.context.get('device', 'unknown device')} ({backend})"
+
+    def matching(self, pattern: re.Pattern[str]) -> "Run":
+        """Keep the rows whose name matches, with the floor and `naive` that they are held to."""
+        matched = {key for key in self.rows if pattern.search(str(key))}
+        points = {key._replace(variant="") for key in matched}
+        rows = {
+            key: row
+            for key, row in self.rows.items()
+            if key in matched
+            or (
+                (row.kind == "floor" or key.variant == NAIVE) and key._replace(variant="") in points
+            )
+        }
+        return replace(self, rows=rows)
+
+
+def load_run(path: Path) -> Run:
+    """Read a folder with its `shard-*` folders, or one file."""
+    return join_documents(_read_documents(path), str(path))
+
+
+def load_runs(paths: Iterable[Path]) -> list[Run]:
+    """Read several runs. Those of the same device and build are joined as shards of one."""
+    groups: dict[object, tuple[list[str], list[Document]]] = {}
+    for path in paths:
+        documents = _read_documents(path)
+        identity = tuple(frozenset(_values(documents, key)) for key in _DEVICE_KEYS + _BUILD_KEYS)
+        names, group = groups.setdefault(identity, ([], []))
+        names.append(path.resolve().name)
+        group.extend(documents)
+    return [join_documents(group, ", ".join(names)) for names, group in groups.values()]
+
+
+def join_documents(documents: Sequence[Document], name: str) -> Run:
+    """Make one run of documents from one device, and estimate each row's timing."""
+    for key in _DEVICE_KEYS:
+        if len(values := _values(documents, key)) > 1:
+            (one, one_file), (other, other_file), *_ = values.items()
+            raise BadInputError(
+                f"{one_file} and {other_file} are not of one run: "
+                f"the {key} is {one!r} in one and {other!r} in the other"
+            )
+    rows: dict[RowKey, Row] = {}
+    for document in documents:
+        for row in document.rows:
+            rows[row.key] = _pooled(rows[row.key], row) if row.key in rows else row
+    if not rows:
+        raise BadInputError(f"{name}: the result files hold no rows")
+
+    keys = dict.fromkeys(key for document in documents for key in document.context)
+    context = {key: " | ".join(_values(documents, key)) for key in keys}
+    mixed = [key for key in _BUILD_KEYS if len(_values(documents, key)) > 1]
+    warnings = [f"The files of {name} differ in {', '.join(mixed)}."] if mixed else []
+    return Run(name, context, _with_timings(rows), warnings)
+
+
+def _read_documents(path: Path) -> list[Document]:
+    if not path.is_dir():
+        return [read_document(path)]
+    files = [
+        file
+        for folder in (path, *sorted(path.glob("shard-*")))
+        for file in sorted(folder.glob("*.json*"))
+        # A hidden file is one that a run is still writing.
+        if file.name.endswith((".json", ".json.gz")) and not file.name.startswith(".")
+    ]
+    if not files:
+        raise BadInputError(f"{path}: no *.json.gz or *.json here or in a shard-* folder")
+    return [read_document(file) for file in files]
+
+
+def _values(documents: Iterable[Document], key: str) -> dict[str, str]:
+    """The distinct values of a context key, each with the name of a document that has it."""
+    return {each.context[key]: each.name for each in documents if key in each.context}
+
+
+def _pooled(first: Row, second: Row) -> Row:
+    """One row from two files. A copy, such as an unzipped file, adds no evidence."""
+    if first.status == second.status == "ok" and first.samples_us != second.samples_us:
+        return replace(
+            first,
+            samples_us=first.samples_us + second.samples_us,
+            disturbed=first.disturbed or second.disturbed,
+        )
+    return min(first, second, key=lambda row: STATUSES.index(row.status))
+
+
+def _with_timings(rows: Mapping[RowKey, Row]) -> dict[RowKey, Row]:
+    ticks = {
+        mode: timer_tick(row.samples_us for key, row in rows.items() if key.mode == mode)
+        for mode in MODES
+    }
+    return {
+        key: replace(row, timing=estimate(row.samples_us, ticks[key.mode]))
+        if row.samples_us
+        else row
+        for key, row in rows.items()
+    }

@@ -1,0 +1,1 @@
+"""Rankings within a run, changes between two, and their tables."""

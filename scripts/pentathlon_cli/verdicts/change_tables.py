@@ -1,0 +1,119 @@
+"""The tables of `compare OLD NEW`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pentathlon_cli.results.runs import Run
+from pentathlon_cli.verdicts import wording
+from pentathlon_cli.verdicts.blocks import Block, Heading, Table, Text, Tone, section, table
+from pentathlon_cli.verdicts.changes import Change, Verdict
+from pentathlon_cli.verdicts.row_lists import row_list
+
+_MOST_LINES = 15
+_TONES: dict[Verdict, Tone] = {
+    Verdict.WRONG: "bad",
+    Verdict.FAILED: "bad",
+    Verdict.SLOWER: "bad",
+    Verdict.FASTER: "good",
+    Verdict.INCONCLUSIVE: "caution",
+}
+
+
+def summary(
+    old: Run, new: Run, changes: Sequence[Change], threshold: float, *, detail: bool = False
+) -> list[Block]:
+    """What differs, with the gravest last, where a terminal leaves it in view."""
+    keys = [change.key for change in changes]
+
+    def having(*verdicts: Verdict) -> list[Change]:
+        return [change for change in changes if change.verdict in verdicts]
+
+    def listed(chosen: Sequence[Change]) -> Table:
+        return row_list([(change.key, _verdict(change)) for change in chosen], keys, "verdict")
+
+    blocks: list[Block] = [Heading(f"{new.name} (new) against {old.name} (old)")]
+    blocks += [Text(warning, "caution") for warning in (*old.warnings, *new.warnings)]
+    blocks += _context_differences(old, new)
+    unshared = listed(having(Verdict.ONLY_OLD, Verdict.ONLY_NEW))
+    blocks += _cut("Not in both runs", unshared, detail)
+    lost = [change for change in having(Verdict.SKIPPED) if change.old and change.old.timing]
+    blocks += _cut("No longer timed", listed(lost), detail)
+    if detail:
+        blocks += section("All rows with a time in both", _times(changes))
+    else:
+        unclear = [each for each in having(Verdict.INCONCLUSIVE) if _passes(each, threshold)]
+        for title, chosen in (
+            ("Past the threshold, but inconclusive", unclear),
+            ("Faster", having(Verdict.FASTER)),
+            ("Slower", having(Verdict.SLOWER)),
+        ):
+            blocks += _cut(title, _times(sorted(chosen, key=_magnitude, reverse=True)), detail)
+    blocks += section("Wrong or failed", listed(having(Verdict.WRONG, Verdict.FAILED)))
+    return [*blocks, Heading("In all"), *_conclusion(changes, threshold)]
+
+
+def _context_differences(old: Run, new: Run) -> list[Block]:
+    lines = [
+        [key, old.context.get(key, wording.ABSENT), new.context.get(key, wording.ABSENT)]
+        for key in {**old.context, **new.context}
+        if old.context.get(key) != new.context.get(key)
+    ]
+    same = Text(f"Both have the same build and device: {new.machine}.", "quiet")
+    return section("How device and build differ", table(["", "old", "new"], lines)) or [same]
+
+
+def _cut(title: str, content: Table, whole: bool) -> list[Block]:
+    hidden = len(content.rows) - _MOST_LINES
+    if whole or hidden <= 0:
+        return section(title, content)
+    shown = Table(content.columns, content.rows[:_MOST_LINES], content.figures)
+    return section(title, shown, Text(f"And {hidden:,} more, which --detail lists.", "quiet"))
+
+
+def _magnitude(change: Change) -> float:
+    return max(change.ratio.value, 1 / change.ratio.value) if change.ratio else 1.0
+
+
+def _passes(change: Change, threshold: float) -> bool:
+    return _magnitude(change) > 1 + threshold
+
+
+def _verdict(change: Change) -> Text:
+    text = f"{change.verdict}: {change.reason}" if change.reason else str(change.verdict)
+    return Text(text, _TONES.get(change.verdict, "plain"))
+
+
+def _times(changes: Sequence[Change]) -> Table:
+    lines: list[list[Text | str]] = [
+        [
+            str(change.key),
+            wording.time_of(change.old),
+            wording.time_of(change.new),
+            wording.change(change.ratio.value),
+            " to ".join(map(wording.change, change.ratio.interval)),
+            _verdict(change),
+        ]
+        for change in changes
+        if change.ratio
+    ]
+    figures = ["old", "new", "change", "95% interval"]
+    return table(["row", *figures, "verdict"], lines, figures)
+
+
+def _conclusion(changes: Sequence[Change], threshold: float) -> list[Block]:
+    counts = Counter(change.verdict for change in changes)
+    tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
+    blocks: list[Block] = [Text(f"{wording.counted(len(changes), 'row')}: {tally}.")]
+    floors = [each for each in changes if each.new and each.new.kind == "floor"]
+    if moved := sum(each.verdict in (Verdict.SLOWER, Verdict.FASTER) for each in floors):
+        moved_floors = wording.counted(moved, "floor")
+        blocks.append(Text(f"{moved_floors} moved, so the machine itself differs.", "caution"))
+    limit = f"at a threshold of {threshold * 100:g}%"
+    if regressions := sum(change.is_regression for change in changes):
+        return [
+            *blocks,
+            Text(f"Regression in {wording.counted(regressions, 'row')} {limit}.", "bad"),
+        ]
+    if not any(change.adjusted_p_value is not None for change in changes):
+        return [*blocks, Text("No row's time could be judged.", "caution")]
+    return [*blocks, Text(f"No regression {limit}.", "good")]

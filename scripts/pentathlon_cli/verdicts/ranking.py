@@ -1,0 +1,170 @@
+"""Who wins at each case and size, and where that changes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from pentathlon_cli.results.rows import AUTO, MODES, NAIVE, Row
+from pentathlon_cli.results.runs import Run
+from pentathlon_cli.verdicts.statistics import NEGLIGIBLE_US, can_tell_apart
+
+# How far `auto` may be behind the best variant before it is flagged.
+AUTO_ALLOWANCE = 0.10
+
+
+def time_ratio(numerator: Row | None, denominator: Row | None) -> float | None:
+    """One row's median over another's, if both have one."""
+    if numerator and numerator.timing and denominator and denominator.timing:
+        return numerator.timing.median_us / denominator.timing.median_us
+    return None
+
+
+@dataclass(frozen=True)
+class Point:
+    """The rows of one case, mode and size, fastest first and untimed last."""
+
+    size: int
+    rows: Sequence[Row]
+
+    def named(self, variant: str) -> Row | None:
+        """The row of a variant or peer."""
+        return next((row for row in self.rows if row.key.variant == variant), None)
+
+    def fastest(self, *kinds: str) -> Row | None:
+        """The fastest timed row of these kinds."""
+        return next((row for row in self.rows if row.kind in kinds and row.timing), None)
+
+    def over_floor(self, row: Row) -> float | None:
+        """A row's time as a multiple of the floor's."""
+        return time_ratio(row, self.fastest("floor"))
+
+    def speedup(self, row: Row) -> float | None:
+        """How many times as fast as `naive` a row is."""
+        return time_ratio(self.named(NAIVE), row)
+
+    @property
+    def disturbed(self) -> bool:
+        """Whether the floor moved while the variants ran, so that there is no verdict."""
+        return any(row.disturbed for row in self.rows if row.kind != "peer")
+
+    @cached_property
+    def contenders(self) -> list[Row]:
+        """The timed variants. `auto` stays out if its pick is there, or the two would tie."""
+        timed = [row for row in self.rows if row.kind == "variant" and row.timing]
+        others = {row.key.variant for row in timed} - {AUTO}
+        return [row for row in timed if row.key.variant != AUTO or row.picked not in others]
+
+    @cached_property
+    def leaders(self) -> list[str]:
+        """The winner, or the variants that tie for first place. Empty if there is no verdict."""
+        if self.disturbed or not self.contenders:
+            return []
+        best, *rest = self.contenders
+        close = [
+            row
+            for row in rest
+            if row.timing and best.timing and not can_tell_apart(row.timing, best.timing)
+        ]
+        return [row.key.variant for row in (best, *close)]
+
+    @property
+    def auto_lags(self) -> bool:
+        """Whether `auto` is behind the best variant by more than its allowance and 1 µs."""
+        auto, best = self.named(AUTO), self.fastest("variant")
+        if self.disturbed or not (auto and auto.timing and best and best.timing):
+            return False
+        gap_us = auto.timing.median_us - best.timing.median_us
+        return gap_us > AUTO_ALLOWANCE * best.timing.median_us and gap_us >= NEGLIGIBLE_US
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Sizes from `start` up to the next stretch, with their winner, or None where all are ties."""
+
+    start: int
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One case in one mode, by rising size."""
+
+    problem: str
+    case: str
+    mode: str
+    size_unit: str
+    points: Sequence[Point]
+
+    @property
+    def title(self) -> str:
+        """The start of its rows' names."""
+        return f"{self.problem}/{self.case}"
+
+    def at(self, size: int) -> Point | None:
+        """The point of one size."""
+        return next((point for point in self.points if point.size == size), None)
+
+    @property
+    def headline(self) -> Point:
+        """The largest size at which a variant has a time."""
+        return next((each for each in reversed(self.points) if each.contenders), self.points[-1])
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        """Where the winner changes. A winner keeps its stretch through ties that it is part of."""
+        stretches: list[Stretch] = []
+        for point in self.points:
+            if not point.leaders or (stretches and stretches[-1].winner in point.leaders):
+                continue
+            winner = point.leaders[0] if len(point.leaders) == 1 else None
+            if not stretches or stretches[-1].winner != winner:
+                stretches.append(Stretch(point.size, winner))
+        return stretches
+
+
+class Standings:
+    """The rankings of a run, in the order of its cases."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        groups: dict[tuple[str, str, str], list[Row]] = {}
+        for key, row in run.rows.items():
+            groups.setdefault((key.problem, key.case, key.mode), []).append(row)
+        self._rankings = {
+            key: Ranking(*key, size_unit=rows[0].size_unit, points=_points(rows))
+            for key, rows in sorted(groups.items(), key=lambda group: group[0][0])
+        }
+
+    @property
+    def modes(self) -> list[str]:
+        """The modes that have rows, the default first."""
+        return [mode for mode in MODES if self.in_mode(mode)]
+
+    def in_mode(self, mode: str) -> list[Ranking]:
+        """Each case's ranking in a mode."""
+        return [ranking for ranking in self._rankings.values() if ranking.mode == mode]
+
+    def find(self, problem: str, case: str, mode: str) -> Ranking | None:
+        """One case's ranking in a mode."""
+        return self._rankings.get((problem, case, mode))
+
+    def other_winner(self, ranking: Ranking, point: Point) -> str | None:
+        """The other mode's winner at the same case and size, if it leads there and not here."""
+        other = self.find(ranking.problem, ranking.case, other_mode(ranking.mode))
+        twin = other.at(point.size) if other else None
+        if twin and twin.leaders and point.leaders and set(twin.leaders).isdisjoint(point.leaders):
+            return twin.leaders[0]
+        return None
+
+
+def other_mode(mode: str) -> str:
+    """`warm` for `cold`, and the reverse."""
+    return MODES[1 - MODES.index(mode)]
+
+
+def _points(rows: Iterable[Row]) -> list[Point]:
+    ordered = sorted(
+        rows, key=lambda row: (row.key.size, row.timing.median_us if row.timing else float("inf"))
+    )
+    return [Point(size, list(same)) for size, same in groupby(ordered, lambda row: row.key.size)]

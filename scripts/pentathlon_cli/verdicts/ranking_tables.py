@@ -1,0 +1,203 @@
+"""The tables of one run, which the terminal, Markdown and the report share."""
+
+from collections import Counter
+
+from pentathlon_cli.results.rows import AUTO, Row
+from pentathlon_cli.results.runs import Run
+from pentathlon_cli.verdicts import wording
+from pentathlon_cli.verdicts.blocks import Block, Heading, Table, Text, section, table
+from pentathlon_cli.verdicts.ranking import (
+    AUTO_ALLOWANCE,
+    Point,
+    Ranking,
+    Standings,
+    other_mode,
+    time_ratio,
+)
+from pentathlon_cli.verdicts.row_lists import row_list
+
+MEANING_OF_MODE = {
+    "cold": "caches flushed, and on a GPU without the host's cost of launching",
+    "warm": "what a caller waits, with warm caches",
+}
+AUTO_LAG_TITLE = f"Where auto is over {AUTO_ALLOWANCE:.0%} behind the best variant"
+
+
+def summary(standings: Standings, mode: str, *, detail: bool = False) -> list[Block]:
+    """What `compare DIR` prints. Faults come last, where a terminal leaves them in view."""
+    run = standings.run
+    blocks: list[Block] = [
+        Heading(f"Winners on {run.machine}"),
+        Text(f"Mode {mode}: {MEANING_OF_MODE[mode]}.", "quiet"),
+        winners(standings, mode),
+        *section("Winners by size", winners_by_size(standings, mode)),
+        *section(AUTO_LAG_TITLE, auto_lags(standings, mode)),
+    ]
+    if detail:
+        for ranking in standings.in_mode(mode):
+            blocks += section(f"{ranking.title}, {mode}", ranked_rows(standings, ranking))
+        blocks += section("Skipped", untimed_rows(run, "skipped"))
+    blocks += section("Wrong or failed", untimed_rows(run, "wrong", "failed"))
+    blocks += [Heading("In all"), *(Text(each, "caution") for each in run.warnings), tally(run)]
+    return blocks
+
+
+def winners(standings: Standings, mode: str) -> Table:
+    """One line for each case, at its largest size."""
+    lines: list[list[Text | str]] = []
+    for ranking in standings.in_mode(mode):
+        point = ranking.headline
+        best, peer = next(iter(point.contenders), None), point.fastest("peer")
+        over_peer = time_ratio(peer, best)
+        lines.append(
+            [
+                ranking.title,
+                wording.size(point.size),
+                _winner(standings, ranking, point),
+                *_figures(point, best),
+                f"{wording.multiple(over_peer)} {peer.key.variant}" if peer and over_peer else "",
+            ]
+        )
+    figures = ["time", "vs naive", "× floor"]
+    return table(["case", "size", "winner", *figures, "vs best peer"], lines, ["size", *figures])
+
+
+def winners_by_size(standings: Standings, mode: str) -> Table:
+    """For each case with several sizes, where the winner changes."""
+    lines = [
+        [ranking.title, crossovers(ranking), _other_winners(standings, ranking)]
+        for ranking in standings.in_mode(mode)
+        if len(ranking.points) > 1
+    ]
+    return table(["case", mode, f"other winner when {other_mode(mode)}"], lines)
+
+
+def crossovers(ranking: Ranking) -> str:
+    """As in "naive wins from 1; tiled wins from 2^14"."""
+    where = "from" if len(ranking.points) > 1 else "at"
+    parts = [
+        f"{f'{each.winner} wins' if each.winner else 'tie'} {where} {wording.size(each.start)}"
+        for each in ranking.stretches
+    ]
+    return "; ".join(parts) or "no verdict"
+
+
+def auto_lags(standings: Standings, mode: str) -> Table:
+    """Each point where `auto` is too far behind."""
+    lines: list[list[Text | str]] = []
+    for ranking in standings.in_mode(mode):
+        for point in ranking.points:
+            auto, best = point.named(AUTO), point.fastest("variant")
+            if point.auto_lags and auto and best and (ratio := time_ratio(auto, best)):
+                lines.append(
+                    [
+                        ranking.title,
+                        wording.size(point.size),
+                        auto.picked,
+                        wording.time_of(auto),
+                        best.key.variant,
+                        wording.time_of(best),
+                        Text(wording.change(ratio), "caution"),
+                    ]
+                )
+    columns = ["case", "size", "auto picked", "auto", "best variant", "time", "behind"]
+    return table(columns, lines, ["size", "auto", "time", "behind"])
+
+
+def ranked_rows(standings: Standings, ranking: Ranking) -> Table:
+    """Every row of a case, fastest first at each size."""
+    lines: list[list[Text | str]] = []
+    for point in ranking.points:
+        for index, row in enumerate(point.rows):
+            timing, rate = row.timing, row.gb_per_s
+            lines.append(
+                [
+                    "" if index else wording.size(point.size),
+                    _name(point, row),
+                    *_figures(point, row),
+                    f"{(timing.high_us - timing.low_us) / timing.median_us / 2:.1%}"
+                    if timing
+                    else "",
+                    wording.figure(rate) if rate else "",
+                    _remarks(standings, ranking, point, row),
+                ]
+            )
+    figures = ["time", "vs naive", "× floor", "±", "GB/s"]
+    return table(["size", "variant", *figures, "remarks"], lines, ["size", *figures])
+
+
+def untimed_rows(run: Run, *statuses: str) -> Table:
+    """The rows with one of these statuses, and why."""
+    remarks = [(key, fault(row)) for key, row in run.rows.items() if row.status in statuses]
+    return row_list(remarks, run.rows, "reason")
+
+
+def caveats(run: Run) -> Table:
+    """The timed rows that were disturbed, checked by a sample, or carry a note."""
+    remarks = [(key, Text(each)) for key, row in run.rows.items() for each in _caveats(row)]
+    return row_list(remarks, run.rows, "caveat")
+
+
+def fault(row: Row) -> Text:
+    """Why a row has no time."""
+    return Text(f"{row.status}: {row.reason}", "bad" if row.broken else "plain")
+
+
+def tally(run: Run) -> Text:
+    """How many rows were right, and what became of the rest."""
+    counts = Counter(row.status for row in run.rows.values())
+    parts = [f"{wording.counted(counts.pop('ok', 0), 'row')} checked and timed"]
+    if disturbed := sum(row.disturbed for row in run.rows.values()):
+        parts[0] += f" ({disturbed:,} disturbed, with no verdict)"
+    parts += [f"{count:,} {status}" for status, count in sorted(counts.items())]
+    return Text(f"{', '.join(parts)}.", "bad" if counts.keys() - {"skipped"} else "plain")
+
+
+def _figures(point: Point, row: Row | None) -> list[str]:
+    ratios = (point.speedup(row), point.over_floor(row)) if row else (None, None)
+    return [wording.time_of(row), *map(wording.multiple, ratios)]
+
+
+def _winner(standings: Standings, ranking: Ranking, point: Point) -> Text:
+    if not point.leaders:
+        return Text("disturbed" if point.disturbed else "none", "caution")
+    text = ("tie: " if len(point.leaders) > 1 else "") + ", ".join(point.leaders)
+    if other := standings.other_winner(ranking, point):
+        text += f" ({other_mode(ranking.mode)}: {other})"
+    return Text(text, "good")
+
+
+def _other_winners(standings: Standings, ranking: Ranking) -> str:
+    sizes_by_winner: dict[str, list[int]] = {}
+    for point in ranking.points:
+        if other := standings.other_winner(ranking, point):
+            sizes_by_winner.setdefault(other, []).append(point.size)
+    measured = [point.size for point in ranking.points]
+    return "; ".join(
+        f"{winner} at {wording.sizes(sizes, measured)}" for winner, sizes in sizes_by_winner.items()
+    )
+
+
+def _name(point: Point, row: Row) -> Text:
+    name = row.key.variant
+    if row.kind != "variant":
+        return Text(f"{name} (peer)" if row.kind == "peer" else name, "quiet")
+    return Text(name, "good" if name in point.leaders else "plain")
+
+
+def _remarks(standings: Standings, ranking: Ranking, point: Point, row: Row) -> Text:
+    if not row.timing:
+        return fault(row)
+    name = row.key.variant
+    remarks = {
+        "winner" if len(point.leaders) == 1 else "tie": name in point.leaders,
+        f"wins when {other_mode(ranking.mode)}": name == standings.other_winner(ranking, point),
+        f"picked {row.picked}": row.kind == "variant" and bool(row.picked),
+        f"over {AUTO_ALLOWANCE:.0%} behind": name == AUTO and point.auto_lags,
+    }
+    return Text("; ".join([*filter(remarks.get, remarks), *_caveats(row)]))
+
+
+def _caveats(row: Row) -> list[str]:
+    remarks = {"disturbed": row.disturbed, "a sample was checked": row.sampled_check}
+    return [*filter(remarks.get, remarks), *filter(None, [row.note])] if row.timing else []
