@@ -56,7 +56,7 @@ def chosen_build(
 
 
 def binary_folder(args: argparse.Namespace, targets: Sequence[str]) -> Path:
-    """Return the folder that holds the CMake `targets`, up to date unless `--build-dir` is given."""
+    """The folder that holds the CMake `targets`, up to date unless `--build-dir` is given."""
     if folder := _ready_folder(args):
         _require_programs(folder, targets)
         return folder

@@ -16,6 +16,8 @@ from typing import IO
 CommandLine = Sequence[str | Path]
 Process = subprocess.Popen[bytes]
 
+DISCARD = subprocess.DEVNULL
+
 
 def usable_cores() -> int:
     """The number of processors that this process may run on."""
@@ -74,7 +76,7 @@ def stop(process: Process, grace: float) -> None:
 def child(
     command: CommandLine,
     *,
-    stdout: IO[bytes] | None = None,
+    stdout: IO[bytes] | int | None = None,
     stderr: IO[bytes] | None = None,
     environment: Mapping[str, str] | None = None,
     folder: Path | None = None,

@@ -1,0 +1,1 @@
+"""A sweep from its plan to its files: what `pentathlon run` does before it ranks."""

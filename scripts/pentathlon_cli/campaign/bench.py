@@ -1,0 +1,103 @@
+"""A `bench_<problem>` program, asked by the protocol in docs/formats.md."""
+
+import hashlib
+import json
+import os
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pentathlon_cli import processes
+from pentathlon_cli.errors import EnvironmentFailedError
+
+_FORMAT_VERSION = 1
+_QUERY_SECONDS = 300
+
+
+class Bench:
+    """The program as it was when this object was made, even if a build replaces it later."""
+
+    def __init__(self, path: Path, device: int | None = None) -> None:
+        self.path = path
+        self.device = device
+        self._descriptor = os.open(path, os.O_RDONLY)
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """The problem, backend, operations, variants and cases. Needs no GPU."""
+        description = self._ask([self._program(), "--describe"], {})
+        if (version := description.get("format_version")) != _FORMAT_VERSION:
+            raise EnvironmentFailedError(
+                f"{self.path} has format version {version}, but this command {_FORMAT_VERSION}"
+            )
+        return description
+
+    @cached_property
+    def context(self) -> dict[str, Any]:
+        """What `context.pentathlon` of its results will be. Starts the device."""
+        return self._ask(self.command("--context"), self.environment)
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells builds apart that the context does not, such as two with uncommitted changes."""
+        with self._program().open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+
+    @property
+    def on_gpu(self) -> bool:
+        """Whether its backend is CUDA."""
+        return bool(self.description["backend"] == "cuda")
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """Binds OpenMP's threads, whose moves would add noise, unless the user has a say in it."""
+        binding = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
+        is_ours = self.description["backend"] == "openmp" and binding.keys().isdisjoint(os.environ)
+        return binding if is_ours else {}
+
+    def command(self, *flags: str) -> list[str | Path]:
+        """The command line that runs it on its device."""
+        choice = [] if self.device is None else [f"--kokkos-device-id={self.device}"]
+        return [self._program(), *flags, *(choice if self.on_gpu else [])]
+
+    def failure(self, code: int, messages: Sequence[str]) -> EnvironmentFailedError:
+        """The error for a program that could not work at all, given its last lines of stderr."""
+        cause = messages[-1].strip() if messages else "no message"
+        if code == -signal.SIGILL:
+            cause = "it is built for another processor; see PENTATHLON_MARCH in docs/setup.md"
+        ending = f" {processes.how_it_ended(code)}" if code <= 0 else ""
+        return EnvironmentFailedError(f"{self.path.name}{ending}: {cause}")
+
+    def _program(self) -> Path:
+        with suppress(FileNotFoundError):
+            if os.path.samestat(self.path.stat(), os.fstat(self._descriptor)):
+                return self.path
+        # A linker removes the old file and makes a new one, so ours lives on while it is open.
+        return Path(f"/proc/{os.getpid()}/fd/{self._descriptor}")
+
+    def _ask(self, command: processes.CommandLine, environment: dict[str, str]) -> dict[str, Any]:
+        try:
+            ended = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                env=os.environ | environment,
+                timeout=_QUERY_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            raise EnvironmentFailedError(f"{self.path} does not answer") from None
+        if ended.returncode != 0:
+            raise self.failure(ended.returncode, ended.stderr.strip().splitlines())
+        # A tool that Kokkos loads may print lines of its own.
+        for line in ended.stdout.splitlines():
+            with suppress(ValueError):
+                if isinstance(answer := json.loads(line), dict):
+                    return answer
+        raise EnvironmentFailedError(f"{self.path} is not a Pentathlon benchmark")

@@ -1,0 +1,107 @@
+"""What becomes of the results that a folder holds already: refused, replaced or resumed."""
+
+import gzip
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from pentathlon_cli.campaign import folder as folders
+from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.campaign.case_file import DIGEST_KEY, file_name
+from pentathlon_cli.campaign.plan import CasePlan
+from pentathlon_cli.campaign.request import Shard
+from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.results.document import read_document
+
+
+def _json_files(folder: Path) -> list[Path]:
+    """The files that `compare` would read."""
+    files = (*folder.glob("*.json"), *folder.glob("*.json.gz"))
+    return sorted(file for file in files if not file.name.startswith("."))
+
+
+def _shard_folders(run: Path) -> list[Path]:
+    return [folder for folder in sorted(run.glob("shard-*")) if _json_files(folder)]
+
+
+def refuse_another_split(run: Path, shard: Shard) -> None:
+    """Fail if the rows of a shard would overlap those that its run's folder has."""
+    others = [each for each in _shard_folders(run) if not each.name.endswith(f"-of-{shard.parts}")]
+    if found := [*_json_files(run), *others]:
+        raise BadInputError(
+            f"{run} holds {found[0].name}, which is not one of {shard.parts} shards; "
+            "choose another folder"
+        )
+
+
+def refuse(folder: Path, cases: Sequence[CasePlan]) -> None:
+    """Fail if the folder holds results."""
+    if _results(folder, cases) or _shard_folders(folder) or (folder / folders.REPORT).exists():
+        raise BadInputError(
+            f"{folder} holds an earlier run; go on with --resume, or replace it with --force"
+        )
+
+
+def remove(folder: Path, cases: Sequence[CasePlan], bench: Bench) -> None:
+    """Remove the results and reports, those of shards too, and nothing else."""
+    shards = _shard_folders(folder)
+    with ExitStack() as locks:
+        for shard in shards:
+            locks.enter_context(folders.held(shard))
+        files = [file for each in (folder, *shards) for file in _results(each, cases)]
+        if files:
+            _ = bench.context  # Lose nothing to a build that cannot run here.
+        for each in (folder, *shards):
+            files += [each / folders.REPORT, each / folders.REQUEST]
+        for file in files:
+            file.unlink(missing_ok=True)
+    for shard in shards:
+        with suppress(OSError):
+            shard.rmdir()
+
+
+def require_same_build(folder: Path, benches: Sequence[Bench]) -> None:
+    """Fail unless all results in the folder came from these programs, on such a device."""
+    if shards := _shard_folders(folder):
+        raise BadInputError(
+            f"{folder} holds shards, such as {shards[0].name}; resume each with --shard"
+        )
+    digests = {bench.description["problem"]: bench.digest for bench in benches}
+    for file in _json_files(folder):
+        document = read_document(file)
+        for key, value in benches[0].context.items():
+            if (old := document.context.get(key)) != str(value):
+                raise _other_build(file, f"its {key} is {old!r}, and now it is {str(value)!r}")
+        problem = document.rows[0].key.problem if document.rows else None
+        if problem in digests and _digest_in(file) not in (None, digests[problem]):
+            raise _other_build(file, f"bench_{problem} has changed since")
+
+
+def _other_build(file: Path, difference: str) -> BadInputError:
+    return BadInputError(
+        f"cannot resume, since {file} is of another build or device: {difference}. "
+        "Start again with --force, or in another folder"
+    )
+
+
+def _digest_in(file: Path) -> str | None:
+    """None for a file that a benchmark program wrote by itself."""
+    data = file.read_bytes()
+    with suppress(gzip.BadGzipFile):
+        data = gzip.decompress(data)
+    digest: str | None = json.loads(data)["context"].get(DIGEST_KEY)
+    return digest
+
+
+def _results(folder: Path, cases: Sequence[CasePlan]) -> list[Path]:
+    """The result files. Other JSON is an error, since it would spoil the ranking at the end."""
+    own_names = set(map(file_name, cases))
+    files = _json_files(folder)
+    for file in files:
+        if file.name not in own_names:
+            try:
+                read_document(file)
+            except BadInputError as error:
+                raise BadInputError(f"{error}. Move it away, or choose another folder") from None
+    return files

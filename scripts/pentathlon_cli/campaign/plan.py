@@ -1,0 +1,118 @@
+"""Turns a request into the rows of each case, and those into a shard."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.campaign.request import Request, Shard
+from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.results.rows import MODES, NAIVE, RowKey
+
+FLOOR = "floor"
+
+
+def point_of(row: RowKey) -> tuple[int, str]:
+    """Rows of a case with the same point are ranked together, and so are measured together."""
+    return row.size, row.mode
+
+
+@dataclass(frozen=True)
+class CasePlan:
+    """The rows of one case, in the order in which they run."""
+
+    bench: Bench
+    problem: str
+    name: str
+    size_unit: str
+    kinds: Mapping[str, str]
+    """The kind of each variant name that the binary knows. Other names are Python peers."""
+    rows: Sequence[RowKey]
+
+    def __str__(self) -> str:
+        return f"{self.problem}/{self.name}"
+
+    @property
+    def binary_rows(self) -> list[RowKey]:
+        """The rows that the benchmark program measures."""
+        return [row for row in self.rows if row.variant in self.kinds]
+
+    @property
+    def python_rows(self) -> list[RowKey]:
+        """The rows of the Python peers."""
+        return [row for row in self.rows if row.variant not in self.kinds]
+
+
+def plan(benches: Sequence[Bench], request: Request) -> list[CasePlan]:
+    """The cases that have rows to measure. It is an error if there are none."""
+    if cases := _matching_cases(benches, request):
+        return cases
+    hint = "`pentathlon list --cases` shows the names"
+    if _matching_cases(benches, replace(request, sweep="full")):
+        hint = "`--sweep full` has some"
+    raise BadInputError(
+        f"no row of the {request.sweep} sweep matches the filter {request.filter!r}; {hint}"
+    )
+
+
+def shard_of(cases: Sequence[CasePlan], shard: Shard) -> list[CasePlan]:
+    """Deal out whole cases where there are enough for all shards, and else their sizes."""
+    if len(cases) >= shard.parts:
+        return list(cases[shard.number - 1 :: shard.parts])
+    units = list(dict.fromkeys((str(case), row.size) for case in cases for row in case.rows))
+    ours = set(units[shard.number - 1 :: shard.parts])
+    parts = (
+        replace(case, rows=[row for row in case.rows if (str(case), row.size) in ours])
+        for case in cases
+    )
+    return [case for case in parts if case.rows]
+
+
+def _matching_cases(benches: Sequence[Bench], request: Request) -> list[CasePlan]:
+    pattern = re.compile(request.filter)
+    cases = (_filtered(case, pattern) for bench in benches for case in _cases(bench, request))
+    return [case for case in cases if case.rows]
+
+
+def _cases(bench: Bench, request: Request) -> Iterator[CasePlan]:
+    problem = bench.description["problem"]
+    for operation in bench.description["operations"]:
+        kinds = _kinds(operation)
+        for case in operation["cases"][: 1 if request.sweep == "quick" else None]:
+            names = [
+                *kinds,
+                *(_python_peers(problem, case["name"]) if request.python_peers else ()),
+            ]
+            rows = [
+                RowKey(problem, case["name"], name, mode, size)
+                for size in sorted(set(request.sizes or case[f"{request.sweep}_sizes"]))
+                for mode in MODES
+                for name in names
+            ]
+            yield CasePlan(bench, problem, case["name"], case["size_unit"], kinds, rows)
+
+
+def _kinds(operation: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        FLOOR: "floor",
+        **dict.fromkeys(operation["variants"], "variant"),
+        **dict.fromkeys(operation["peers"], "peer"),
+    }
+
+
+def _python_peers(problem: str, case: str) -> Sequence[str]:
+    from pentathlon_cli import peers
+
+    return peers.names(problem, case)
+
+
+def _filtered(case: CasePlan, pattern: re.Pattern[str]) -> CasePlan:
+    matched = {row for row in case.rows if pattern.search(str(row))}
+    points = set(map(point_of, matched))
+    rows = [
+        row
+        for row in case.rows
+        if row in matched or (row.variant in (FLOOR, NAIVE) and point_of(row) in points)
+    ]
+    return replace(case, rows=rows)

@@ -1,0 +1,105 @@
+"""Carries out `pentathlon run`: plans, claims a folder, measures, and ranks."""
+
+import argparse
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pentathlon_cli import binaries
+from pentathlon_cli.campaign import earlier, plan
+from pentathlon_cli.campaign import folder as folders
+from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.campaign.case_file import CaseFile
+from pentathlon_cli.campaign.measuring import measure_case
+from pentathlon_cli.campaign.progress import Progress
+from pentathlon_cli.campaign.request import Request
+from pentathlon_cli.console import StatusLine, say
+from pentathlon_cli.errors import EXIT_FINE, BadInputError
+from pentathlon_cli.setup import toolchain
+
+
+def sweep(args: argparse.Namespace, request: Request, run: Path | None) -> int:
+    """Measure into the folder `run`, by default a new one, and return the exit code."""
+    benches = [Bench(path, args.device) for path in binaries.bench_binaries(args, request.problems)]
+    _refuse_missing_device(benches[0])
+    cases = plan.plan(benches, request)
+    if args.shard and not (cases := plan.shard_of(cases, args.shard)):
+        say(f"This shard has no rows: the sweep has fewer than {args.shard.parts} parts")
+        return EXIT_FINE
+
+    is_new = run is None or not run.exists()
+    run = run or folders.new_run()
+    folder = folders.within(run, args.shard)
+    if args.shard:
+        earlier.refuse_another_split(run, args.shard)
+    try:
+        with folders.held(folder):
+            if args.resume:
+                earlier.require_same_build(folder, benches)
+            elif args.force:
+                earlier.remove(folder, cases, benches[0])
+            else:
+                earlier.refuse(folder, cases)
+            folders.remember(folder, request)
+            _measure([CaseFile(folder, case) for case in cases], folder, args.timeout)
+            return _rank(folder)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"to go on: {_resume_command(args, run)}") from None
+    except Exception:
+        if is_new and not args.shard:
+            _remove_if_unused(folder)
+        raise
+
+
+def _refuse_missing_device(bench: Bench) -> None:
+    if not bench.device:
+        return
+    if not bench.on_gpu:
+        raise BadInputError(
+            f"--device picks a GPU, and the backend is {bench.description['backend']}"
+        )
+    if toolchain.gpu_architecture(0) and not toolchain.gpu_architecture(bench.device):
+        raise BadInputError(f"there is no GPU {bench.device}; they are counted from 0")
+
+
+def _measure(files: Sequence[CaseFile], folder: Path, patience: float) -> None:
+    todo = [file for file in files if file.pending_binary_rows() or file.pending_python_rows()]
+    rows = sum(len(file.case.rows) for file in files)
+    saved = sum(row in file.rows for file in files for row in file.case.rows)
+    resumed = f", which has {saved} already" if saved else ""
+    say(f"Measuring {rows - saved} rows into {folder}{resumed}")
+    with StatusLine() as status:
+        progress = Progress(todo, status)
+        for file in todo:
+            measure_case(file, patience, progress)
+            progress.finish(file)
+
+
+def _rank(folder: Path) -> int:
+    # Matplotlib is slow to load, and should keep no error waiting.
+    from pentathlon_cli.commands import compare, report
+
+    code = compare.print_summary(folder)
+    report.write_report([folder], folder / folders.REPORT)
+    print(f"The results are in {folder}, and the report is {folder / folders.REPORT}")
+    return code
+
+
+def _resume_command(args: argparse.Namespace, run: Path) -> str:
+    flags = {
+        "--out": run,
+        "--shard": args.shard and f"{args.shard.number}/{args.shard.parts}",
+        "--preset": args.preset,
+        "--build-dir": args.build_dir,
+        "--device": args.device,
+    }
+    words = [str(word) for flag, value in flags.items() if value for word in (flag, value)]
+    return shlex.join(["pentathlon", "run", "--resume", *words])
+
+
+def _remove_if_unused(folder: Path) -> None:
+    with suppress(OSError):
+        if [path.name for path in folder.iterdir()] == [folders.REQUEST]:
+            (folder / folders.REQUEST).unlink()
+        folder.rmdir()
