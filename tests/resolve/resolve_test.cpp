@@ -6,8 +6,8 @@
 #include "harness/random.hpp"
 #include "suites/resolve/entry.hpp"
 #include "suites/resolve/reference.hpp"
-#include "tests/domain/laid_out.hpp"
 #include "tests/support/known_answers.hpp"
+#include "tests/support/laid_out.hpp"
 
 namespace resolve_suite {
 namespace {
