@@ -8,9 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pentathlon_cli.data.memory import free_memory, size_text
+from pentathlon_cli.data.memory import shortage
 
 Array: TypeAlias = NDArray[Any]
+
+#: Up to here, a double holds every integer.
+LARGEST_SAFE_INTEGER = 2**53
 
 
 class ContentError(Exception):
@@ -45,11 +48,9 @@ def holds_real_numbers(dtype: np.dtype[Any]) -> bool:
 
 def require_room(shape: Sequence[int], dtype: DTypeLike) -> None:
     """Refuse the array that a header announces if memory cannot hold it."""
-    needed, free = math.prod(shape) * np.dtype(dtype).itemsize, free_memory()
-    if needed > free:
+    if lack := shortage(math.prod(shape) * np.dtype(dtype).itemsize):
         raise ContentError(
-            f"its header claims {shape_text(shape)} {np.dtype(dtype).name}, which needs "
-            f"{size_text(needed)} of memory, and {size_text(free)} is free"
+            f"its header claims {shape_text(shape)} {np.dtype(dtype).name}, which {lack}"
         )
 
 

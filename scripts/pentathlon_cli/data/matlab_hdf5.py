@@ -39,7 +39,9 @@ def _read_sparse(group: Any, dtype: np.dtype[Any]) -> Array:
 def _dtype_of(variable: Any) -> np.dtype[Any]:
     if "MATLAB_class" in variable.attrs:
         return dtype_of_class(np.asarray(variable.attrs["MATLAB_class"]).astype(str).item())
-    raise ContentError("has no MATLAB_class attribute, so it is not a MATLAB variable")
+    if isinstance(variable, h5py.Dataset):  # added by a program other than MATLAB
+        return np.dtype(variable.dtype)
+    raise ContentError("is an HDF5 group; a numeric or logical array is needed")
 
 
 def read(path: Path, name: str | None) -> Array:

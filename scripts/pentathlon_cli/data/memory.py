@@ -19,6 +19,14 @@ def size_text(size: float) -> str:
     return f"{size:.3g} EB"
 
 
+def shortage(needed: int) -> str | None:
+    """Words for an error if `needed` bytes are more than is free."""
+    free = free_memory()
+    if needed <= free:
+        return None
+    return f"needs {size_text(needed)} of memory, and {size_text(free)} is free"
+
+
 def _number_in(path: Path, pattern: str = r"(\d+)") -> int | None:
     try:
         found = re.search(pattern, path.read_text(), re.MULTILINE)

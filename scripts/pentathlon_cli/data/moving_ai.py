@@ -1,26 +1,27 @@
 """The grid and voxel maps of the Moving AI benchmarks, as bool arrays in which true is free."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from pentathlon_cli.data.arrays import Content, ContentError, require_room, shape_text
-from pentathlon_cli.data.text_cells import read_lines
+from pentathlon_cli.data import text_bulk
+from pentathlon_cli.data.arrays import Array, Content, ContentError, require_room, shape_text
+from pentathlon_cli.data.text_rows import read_lines
 
 _FREE_TERRAIN = [ord(character) for character in ".GS"]
 _GRID_HEADER_LINES = 4
 _VOXEL = re.compile(r"(-?\d+)\s+(-?\d+)\s+(-?\d+)")
 
 
-def _filled_lines(path: Path) -> list[tuple[int, str]]:
-    numbered = enumerate(read_lines(path), 1)
-    return [(number, text) for number, line in numbered if (text := line.strip())]
+def _filled(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    return ((number, text) for number, line in enumerate(lines, 1) if (text := line.strip()))
 
 
 def read_grid_map(path: Path) -> Content:
     """A .map has a row of characters for each y. It becomes X×Y×1."""
-    lines = _filled_lines(path)
+    lines = list(_filled(read_lines(path)))
     header = " ".join(line for _, line in lines[:_GRID_HEADER_LINES])
     extents = dict(re.findall(r"\b(height|width)\s+(\d+)\b", header))
     if len(extents) != 2 or not header.endswith(" map"):
@@ -38,16 +39,25 @@ def read_grid_map(path: Path) -> Content:
     return Content(np.isin(terrain, _FREE_TERRAIN).reshape(1, height, width).T)
 
 
+def _all_inside(voxels: Array, shape: Sequence[int]) -> bool:
+    return voxels.dtype.kind == "i" and bool(((voxels >= 0) & (voxels < shape)).all())
+
+
 def read_voxel_map(path: Path) -> Content:
     """A .3dmap gives its extents, and then one blocked 0-based voxel a line."""
-    lines = _filled_lines(path)
-    header = re.fullmatch(r"voxel\s+(\d+)\s+(\d+)\s+(\d+)", lines[0][1]) if lines else None
-    if not header:
+    lines = read_lines(path)
+    filled = _filled(lines)
+    header_number, header = next(filled, (0, ""))
+    if not (extents := re.fullmatch(r"voxel\s+(\d+)\s+(\d+)\s+(\d+)", header)):
         raise ContentError("does not start with the line 'voxel X Y Z'")
-    shape = tuple(map(int, header.groups()))
+    shape = tuple(map(int, extents.groups()))
     require_room(shape, bool)
     free = np.ones(shape, bool, order="F")
-    for number, line in lines[1:]:
+    voxels = text_bulk.parse(lines[header_number:], " ", 3, range(3))
+    if voxels is not None and _all_inside(voxels, shape):
+        free[tuple(voxels.T)] = False
+        return Content(free)
+    for number, line in filled:
         if not (found := _VOXEL.fullmatch(line)):
             raise ContentError(f"line {number}: {line[:40]!r} is not three whole numbers")
         x, y, z = map(int, found.groups())

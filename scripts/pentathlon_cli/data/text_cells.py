@@ -1,33 +1,27 @@
 """The cells of a text file as numbers. Where two readings are possible, neither is guessed."""
 
-import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
-from pentathlon_cli.data.arrays import Array, ContentError
+from pentathlon_cli.data.arrays import LARGEST_SAFE_INTEGER, Array, ContentError
 
 _TRUTH = {"true": True, "false": False}
 _NUMBER = re.compile(
     r"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)|true|false", re.IGNORECASE
 )
-_WHOLE = re.compile(r"[-+]?\d+")
+#: What spreadsheets and R write for a missing value.
+_MISSING = re.compile(r"#N/A|#[A-Z/0]+[!?]|(?i:n/?a|null|none)")
+_WHOLE = re.compile(r"([-+]?\d+)(?:[.,]0*)?")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:[.,]\d{3})?")
-_LARGEST_SAFE_INTEGER = 2**53
 
 
-def read_lines(path: Path) -> list[str]:
-    """Whatever the line ends are. Only titles can suffer from an encoding other than UTF-8."""
-    with path.open("rb") as stream:
-        wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = path.read_text("utf-16" if wide else "utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise ContentError("is not a text file")
-    return text.replace("\N{MINUS SIGN}", "-").split("\n")
+def is_missing(cell: str) -> bool:
+    """Such a cell is neither a comment nor a column's name."""
+    return _MISSING.fullmatch(cell.strip()) is not None
 
 
 def is_number(cell: str) -> bool:
@@ -39,23 +33,25 @@ def is_number(cell: str) -> bool:
 class Cells:
     """Rows of one width, in one flat list because a file may have millions of them."""
 
-    width: int
+    #: Where a row's cells stand in the file, from 0.
+    columns: Sequence[int]
     separator: str
     texts: list[str] = field(default_factory=list)
     line_numbers: list[int] = field(default_factory=list)
 
     def add(self, line_number: int, row: list[str]) -> None:
-        """Append a row of `width` cells."""
+        """Append a row with a cell for each of `columns`."""
         self.texts += row
         self.line_numbers.append(line_number)
 
     def to_array(self) -> Array:
         """As bool, int64, uint64 or double: the first of them that holds every cell."""
-        return self._convert().reshape(-1, self.width)
+        return self._convert().reshape(-1, len(self.columns))
 
     def _fault(self, index: int, cause: str) -> ContentError:
-        row, column = divmod(index, self.width)
-        return ContentError(f"line {self.line_numbers[row]}, column {column + 1}: {cause}")
+        row, column = divmod(index, len(self.columns))
+        place = f"line {self.line_numbers[row]}, column {self.columns[column] + 1}"
+        return ContentError(f"{place}: {cause}")
 
     def _convert(self) -> Array:
         texts = self.texts
@@ -107,14 +103,14 @@ class Cells:
         )
 
     def _check_digits_are_kept(self, values: Array) -> None:
-        large: Iterable[int] = np.flatnonzero(np.abs(values) >= _LARGEST_SAFE_INTEGER).tolist()
+        large: Iterable[int] = np.flatnonzero(np.abs(values) >= LARGEST_SAFE_INTEGER).tolist()
         for index in large:
             text = self.texts[index]
-            if _WHOLE.fullmatch(text) and int(text) != float(text):
+            if (whole := _WHOLE.fullmatch(text)) and int(whole[1]) != float(whole[1]):
                 raise self._fault(
                     index,
                     f"{text} would lose digits: the table is read as doubles, because its cells "
-                    "do not all fit one 64-bit integer type",
+                    "are not all plain integers of one 64-bit type",
                 )
 
 

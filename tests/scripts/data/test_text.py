@@ -3,6 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pentathlon_cli.data import text_bulk
+from pentathlon_cli.errors import BadInputError
+
 TABLE = np.array([[1.5, -2, 30], [4, 0.25, 6000]])
 
 SAME_TABLE = {
@@ -28,6 +31,8 @@ SAME_TABLE = {
     "Excel's separator line": "sep=|\na|b|c\n1.5|-2|30\n4|0.25|6000\n",
     "typographic minus": "1.5,\N{MINUS SIGN}2,30\n4,0.25,6000\n",
     "pandas' index": ",a,b,c\n0,1.5,-2,30\n1,4,0.25,6000\n",
+    "pandas' defaults": ",0,1,2\n0,1.5,-2,30\n1,4,0.25,6000\n",
+    "R's table": '"a" "b" "c"\n"1" 1.5 -2 30\n"2" 4 0.25 6000\n',
     "R's row names": '"","a","b","c"\n"1",1.5,-2,30\n"2",4,0.25,6000\n',
 }
 
@@ -48,6 +53,8 @@ REFUSED = {
     '7,"1,234"\n': "line 1, column 2: '1,234' is ambiguous",
     "1,5\n2\n3,25\n": "if that is a decimal comma, add a first line that says sep=;",
     "0.5\n9007199254740993\n": "line 2, column 1: 9007199254740993 would lose digits",
+    "9007199254740993.0\n": "line 1, column 1: 9007199254740993.0 would lose digits",
+    "(7)\n1\n": "line 1, column 1: '(7)' is not a number",
     "-1\n18446744073709551615\n": "line 2, column 1: 18446744073709551615 would lose digits",
     "name,age\nAnn,3\nBo,4\n": "line 2, column 1: 'Ann' is not a number",
     ",a\n7,1\n3,2\n": "line 1: the first column has no name",
@@ -55,6 +62,12 @@ REFUSED = {
     "\n\n": "no rows of numbers",
     "\0\1\2": "not a text file",
 }
+
+
+@pytest.fixture(autouse=True, params=["cell by cell", "in bulk"])
+def _both_parsers(request, monkeypatch):
+    if request.param == "in bulk":
+        monkeypatch.setattr(text_bulk, "LEAST_CELLS", 0)
 
 
 def save(text, name="a.csv", encoding="utf-8"):
@@ -108,19 +121,46 @@ def test_columns_are_picked_by_name(reads_as, refusal):
     assert "no header names the column height" in refusal("a.csv:height")
     save("name,age\nAnn,3\nLee, Bo,4\n")
     assert "line 3 has 3 columns" in refusal("a.csv:age")
+    save("name,age\nAnn,3\nBo,old\n")
+    assert "line 3, column 2: 'old'" in refusal("a.csv:age")
 
 
 def test_usual_columns_are_found_in_any_order(read):
     content = read(save("id,Y [m],X [m]\n7,2,1\n"), ("x", "y", "z"), ("x", "y"))
     assert content.array.tolist() == [[1, 2]]
-    assert "columns x, y" in content.notes[0]
+    assert "X [m], Y [m] of the header on line 1" in content.notes[0]
     assert read(save("a,b\n2,1\n"), ("x", "y")).array.tolist() == [[2, 1]]
 
 
 def test_what_was_skipped_or_may_be_a_header_is_told(read):
     assert read(save(SAME_TABLE["title"])).notes == ("numbers start on line 4",)
     assert "line 1 was read as data" in read(save("0,1\n0.5,2.5\n")).warnings[0]
-    assert not read(save("0,1\n2,3\n")).warnings
+    assert "line 1, 'about 3', was read as a header" in read(save("about 3\n4\n")).warnings[0]
+    assert "line 2, '1,5', was read as two columns" in read(save("a\n1,5\n2,25\n")).warnings[0]
+    for text in ("0,1\n1,1\n", "a,b\n1,5\n2,25\n", "sep=,\n1,5\n2,25\n", "1,5\n2,-3\n"):
+        assert not read(save(text)).warnings
+
+
+def test_pandas_reads_regular_tables_and_agrees_on_all(read, monkeypatch):
+    generator = np.random.default_rng(2)
+    odd = ["-0", "+4", " 5 ", "1e3", ".5", "5.", "0.1", "1,5", "1.234", "inf", "nan", "True", ""]
+    odd += ["x", "0x1f", "1e", "1d2", "-", "1e400", str(2**53 + 1), str(2**63), str(2**64), "1 2"]
+
+    def outcome(least_cells):
+        monkeypatch.setattr(text_bulk, "LEAST_CELLS", least_cells)
+        try:
+            array = read("a.csv").array
+        except BadInputError as error:
+            return str(error)
+        return array.dtype, array.shape, array.tobytes()
+
+    for separator in ",;\t " * 50:
+        cells = generator.integers(0, 9, (3, 2)).astype(object)
+        cells.flat[generator.integers(0, 6, 2)] = generator.choice(odd, 2)
+        text = "\n".join(separator.join(map(str, row)) for row in cells)
+        save(text)
+        assert outcome(100) == outcome(0), text
+    assert text_bulk.parse(["1,5;x;2", "", "3;y;4"], ";", 3, [2, 0]).tolist() == [[2, 1.5], [4, 3]]
 
 
 GRID = "type octile\nheight 2\nwidth 4\nmap\n.G@T\nSW.O\n"
