@@ -8,7 +8,17 @@ from typing import Any
 from pentathlon_cli import binaries
 from pentathlon_cli.data import writing
 from pentathlon_cli.errors import EXIT_FINE, EXIT_WRONG_RESULT
-from pentathlon_cli.solve import extract, fetch, options, resolve, solver, sort, stencil, visibility
+from pentathlon_cli.solve import (
+    extract,
+    fetch,
+    inputs,
+    options,
+    resolve,
+    solver,
+    sort,
+    stencil,
+    visibility,
+)
 
 _OPERATIONS = {
     "sort": sort.OPERATION,
@@ -54,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
     """Read and check the inputs before anything is built, solve, and write the outputs."""
     operation = _OPERATIONS[args.operation]
     options.refuse_lossy_overwrites(args)
-    job = operation.prepare(args)
+    with inputs.warnings_shown_on_success():
+        job = operation.prepare(args)
     target = f"solve_{operation.problem}"
     binary = binaries.binary_folder(args, [target]) / target
     with tempfile.TemporaryDirectory(prefix="pentathlon-solve-") as folder:

@@ -39,13 +39,13 @@ def _warn_if_empty(extents: Sequence[int], begin: Sequence[int], end: Sequence[i
     if not empty:
         return
     where = " and ".join(f"axis {axis}" for axis in empty)
-    message = f"the domain is empty on {where}, because ends are exclusive"
+    message = "the domain is empty, because ends are exclusive"
     if 0 not in extents:
         # At the far edge, no end selects an element until the begin moves too.
         first = [min(index, extent - 1) for index, extent in zip(begin, extents, strict=True)]
         last = [first[axis] + 1 if axis in empty else index for axis, index in enumerate(end)]
         moved = "" if first == list(begin) else f"--begin {options.with_commas(first)} "
-        message += f"; {moved}--end {options.with_commas(last)} selects one element there"
+        message += f"; {moved}--end {options.with_commas(last)} selects one element on {where}"
     inputs.warn(message)
 
 

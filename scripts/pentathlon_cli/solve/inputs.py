@@ -2,7 +2,9 @@
 
 import math
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +14,24 @@ from pentathlon_cli.data.arrays import Array, Content, holds_real_numbers, shape
 from pentathlon_cli.errors import BadInputError
 
 
+class InputWarning(UserWarning):
+    """Input that is valid, but may not be what was meant."""
+
+
 def warn(message: str) -> None:
-    """For input that is valid, but may not be what was meant."""
-    print(f"pentathlon: warning: {message}", file=sys.stderr)
+    """Issue an InputWarning."""
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def warnings_shown_on_success() -> Iterator[None]:
+    """Hold warnings back, so that an error stays one line. Those of libraries are dropped."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", InputWarning)
+        yield
+    for warning in caught:
+        print(f"pentathlon: warning: {warning.message}", file=sys.stderr)
 
 
 def describe(array: Array) -> str:
@@ -58,9 +75,10 @@ class Input:
 
     def wrong_shape(self, expected: str) -> BadInputError:
         """An error that gives the shape that was read, and the one that is `expected`."""
+        hint = self.content.shape_hint
         return self.fault(
             f"has shape {shape_text(self.array.shape)} (rank {self.array.ndim}), but must be "
-            f"{expected}{self.content.shape_hint}"
+            f"{expected}{'; ' if hint else ''}{hint}"
         )
 
     def refuse_any(self, bad: Array, values: Array, rule: str) -> None:

@@ -6,11 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from pentathlon_cli.data import writing
-from pentathlon_cli.data.arrays import Array, shape_text
+from pentathlon_cli.data.arrays import LARGEST_SAFE_INTEGER, Array, shape_text
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
-
-_LARGEST_SAFE_INTEGER = 2**53
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +47,7 @@ def _comparable(gain: Array) -> Array:
     """Floating-point numbers that are in the same order as the gains, in C order."""
     if gain.dtype.kind == "f":
         return np.ascontiguousarray(gain, np.promote_types(gain.dtype, np.float32))
-    if max(-int(gain.min(initial=0)), int(gain.max(initial=0))) > _LARGEST_SAFE_INTEGER:
+    if max(-int(gain.min(initial=0)), int(gain.max(initial=0))) > LARGEST_SAFE_INTEGER:
         gain = np.unique(gain, return_inverse=True)[1].reshape(gain.shape)
     return np.ascontiguousarray(gain, np.float64)
 
@@ -60,7 +58,8 @@ def _prepare(args: argparse.Namespace) -> Job:
     flags, gains = _matrix(assigned, args.columns), _matrix(gain, args.columns)
     if gains.shape != flags.shape:
         raise gain.wrong_shape(f"{shape_text(assigned.array.shape)}, as {assigned.source} is")
-    assigned.refuse_any((flags != 0) & (flags != 1), flags, "must hold only 0 and 1")
+    as_given = assigned.array
+    assigned.refuse_any((as_given != 0) & (as_given != 1), as_given, "must hold only 0 and 1")
     rows, columns = flags.shape
     if rows == 1 and columns > 1 and args.group_size > 1 and not args.columns:
         inputs.warn(f"{assigned.source} is one row, so nothing competes; if flat, give --columns")

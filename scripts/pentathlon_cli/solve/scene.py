@@ -36,7 +36,8 @@ def _read_map(source: Source) -> Array:
         raise given.wrong_shape("at least 1 on each axis")
     if voxels.dtype.kind == "f":
         given.refuse_any(np.isnan(voxels), voxels, "must have no NaN voxel")
-    return np.atleast_3d(voxels != 0)
+    free: Array = np.atleast_3d(voxels != 0)
+    return free
 
 
 def _triples(given: inputs.Input, free: Array) -> Array:

@@ -2,17 +2,17 @@
 
 import argparse
 import json
+import os
 import signal
-import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pentathlon_cli import errors
+from pentathlon_cli import errors, processes
 from pentathlon_cli.data import numpy_files
 from pentathlon_cli.data.arrays import Array
 from pentathlon_cli.solve.job import Job
@@ -22,6 +22,8 @@ _ERRORS = {
     error.exit_code: error
     for error in (errors.WrongResultError, errors.BadInputError, errors.NotApplicableError)
 }
+_MORE_ROOM = "set TMPDIR to a folder with more room"
+_THREAD_BINDING = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,34 @@ class Answer:
     some_variant_was_wrong: bool
 
 
-def _failure(binary: Path, code: int, stderr: str) -> errors.CommandError:
+def _failure(binary: Path, code: int, stderr: str, job: Job, folder: Path) -> errors.CommandError:
     lines = stderr.strip().splitlines()
-    cause = lines[-1].strip().removeprefix(f"{binary.name}: ") if lines else "no message"
+    cause = lines[-1].strip() if lines else "no message"
     if code == -signal.SIGKILL:
         cause = f"{binary.name} was killed, perhaps for lack of memory"
-    elif code < 0:
-        cause = f"{binary.name} crashed ({signal.strsignal(-code)}): {cause}"
-    return _ERRORS.get(code, errors.EnvironmentFailedError)(cause)
+    elif code < 0 or not lines:
+        cause = f"{binary.name} {processes.how_it_ended(code)}: {cause}"
+    if code in _ERRORS:
+        return _ERRORS[code](cause)
+    if str(folder) in cause:
+        cause += f"; {_MORE_ROOM}"
+    elif "memory" in cause and job.memory_advice:
+        cause += f"; {job.memory_advice}"
+    return errors.EnvironmentFailedError(cause)
+
+
+def _run(command: Sequence[str], race: bool, folder: Path) -> tuple[int, str, str]:
+    """Return the exit code, stdout and stderr."""
+    # A race binds OpenMP's threads as `run` does, unless the user has a say in it.
+    binding = _THREAD_BINDING if race and _THREAD_BINDING.keys().isdisjoint(os.environ) else {}
+    out, err = folder / "stdout", folder / "stderr"
+    with (
+        out.open("wb") as stdout,
+        err.open("wb") as stderr,
+        processes.child(command, stdout=stdout, stderr=stderr, environment=binding) as process,
+    ):
+        code = process.wait()
+    return code, out.read_text(errors="replace"), err.read_text(errors="replace")
 
 
 def _document(stdout: str) -> dict[str, Any] | None:
@@ -61,7 +83,7 @@ def solve(binary: Path, job: Job, args: argparse.Namespace, folder: Path) -> Ans
     except OSError as error:
         raise errors.EnvironmentFailedError(
             f"{folder.parent} cannot take a copy of the inputs ({error.strerror or error}); "
-            "set TMPDIR to a folder with more room"
+            f"{_MORE_ROOM}"
         ) from None
 
     command = [str(binary), args.operation, *job.options]
@@ -70,15 +92,14 @@ def solve(binary: Path, job: Job, args: argparse.Namespace, folder: Path) -> Ans
         command.append("--race")
     elif args.variant is not None:
         command.append(f"--variant={args.variant}")
-    ended = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    code, stdout, stderr = _run(command, args.race, folder)
 
-    stderr = ended.stderr
     for flag in job.inputs:
         stderr = stderr.replace(str(files[flag]), str(value_of(args, flag)))
-    document = _document(ended.stdout)
-    wrong = ended.returncode == errors.EXIT_WRONG_RESULT
-    if document is None or not (wrong or ended.returncode == errors.EXIT_FINE):
-        raise _failure(binary, ended.returncode, stderr)
+    document = _document(stdout)
+    wrong = code == errors.EXIT_WRONG_RESULT
+    if document is None or not (wrong or code == errors.EXIT_FINE):
+        raise _failure(binary, code, stderr, job, folder)
     if wrong:
         sys.stderr.write(stderr)
     arrays = {flag: np.asarray(np.load(files[flag], mmap_mode="r")) for flag in job.outputs}

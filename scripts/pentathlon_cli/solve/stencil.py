@@ -12,7 +12,8 @@ import numpy as np
 
 from pentathlon_cli.data import writing
 from pentathlon_cli.data.arrays import Array, shape_text
-from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.data.memory import shortage
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 
@@ -133,7 +134,7 @@ def _warn_if_crossed(given: inputs.Input, window: Sequence[int]) -> None:
     along, across = ([k for k, n in enumerate(s) if n > 1] for s in (given.array.shape, window))
     if len(along) == len(across) == 1 and along != across:
         inputs.warn(
-            f"{given.source} runs along axis {along[0]}, but the {shape_text(window)} window "
+            f"{given.source} runs along axis {along[0]}, but the window "
             f"along axis {across[0]}; one of them may be transposed"
         )
 
@@ -158,7 +159,10 @@ def _prepare(args: argparse.Namespace) -> Job:
         arrays = {"--input": typed.array}
         flags = [f"--op={args.op}", f"--window={options.with_commas(window)}"]
     result_type = typed.result_type
-    writing.check_format_holds(args.out, _result_shape(array.shape, window, args), result_type)
+    shape = _result_shape(array.shape, window, args)
+    writing.check_format_holds(args.out, shape, result_type)
+    if lack := shortage(math.prod(shape) * typed.array.itemsize):
+        raise EnvironmentFailedError(f"the {shape_text(shape)} result {lack}")
     _warn_if_crossed(given, window)
     stride = options.with_commas(args.stride)
     flags += [f"--shape={args.shape}", f"--stride={stride}", f"--padding={typed.padding}"]

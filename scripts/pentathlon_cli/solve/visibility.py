@@ -10,7 +10,7 @@ import numpy as np
 
 from pentathlon_cli.data import writing
 from pentathlon_cli.data.arrays import Array
-from pentathlon_cli.data.memory import free_memory, size_text
+from pentathlon_cli.data.memory import shortage
 from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
@@ -48,14 +48,15 @@ def _check_options(args: argparse.Namespace) -> None:
         writing.check_destination(args.plot, (".png",))
 
 
+def _sparse_advice(out: Path) -> str:
+    return f"--out {out.with_suffix(_SPARSE_EXTENSION)} writes the sparse graph instead"
+
+
 def _require_room_for_dense(nodes: int, out: Path) -> None:
     """The binary checks the device's memory in the same way, but may have to be built first."""
-    needed, free = nodes**2 * np.dtype(np.float64).itemsize, free_memory()
-    if needed > free:
+    if lack := shortage(nodes**2 * np.dtype(np.float64).itemsize):
         raise EnvironmentFailedError(
-            f"the dense {nodes}×{nodes} result needs {size_text(needed)} of memory, and "
-            f"{size_text(free)} is free; --out {out.with_suffix(_SPARSE_EXTENSION)} writes the "
-            "sparse graph instead"
+            f"the dense {nodes}×{nodes} result {lack}; {_sparse_advice(out)}"
         )
 
 
@@ -118,6 +119,7 @@ def _prepare(args: argparse.Namespace) -> Job:
         [f"--voxel={args.voxel!r}", f"--radius={args.radius!r}"],
         lambda results: _outcome(args, scene, results),
         _CSR_OUTPUTS if sparse else ("--out",),
+        "" if sparse else _sparse_advice(args.out),
     )
 
 

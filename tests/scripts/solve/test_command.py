@@ -1,0 +1,127 @@
+"""What all operations share. A small script stands in for a binary that misbehaves."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+
+from pentathlon_cli.data import numpy_files
+
+COPY_KEYS = """
+for word; do case $word in --keys=*) keys=${word#*=} ;; --out=*) out=${word#*=} ;; esac; done
+cp "$keys" "$out"
+"""
+SOLVED = """echo '{"variant": "auto", "picked": "tiled", "backend": "serial"}'\n"""
+
+
+def stand_in(script, problem="sort"):
+    binary = Path("fake/bin") / f"solve_{problem}"
+    binary.parent.mkdir(parents=True)
+    binary.write_text(f"#!/bin/sh\n{script}\n")
+    binary.chmod(0o755)
+    return "fake"
+
+
+@pytest.fixture(autouse=True)
+def _leaves_no_temporary_files(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    yield
+    assert not list(folder.iterdir())
+
+
+def test_files_that_cannot_be_read(refusal):
+    scipy.io.savemat("a.mat", {"A": np.ones(99), "B": np.ones(99)})
+    Path("cut.mat").write_bytes(Path("a.mat").read_bytes()[:-9])
+    with Path("huge.npy").open("wb") as stream:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10**15,)}
+        np.lib.format.write_array_header_1_0(stream, header)
+    assert "gone.npy: No such file" in refusal("sort --keys gone.npy")
+    assert "cut.mat:A: is truncated" in refusal("sort --keys cut.mat:A")
+    assert "a.mat: holds several variables: A, B" in refusal("sort --keys a.mat")
+    assert "huge.npy: its header claims" in refusal("sort --keys huge.npy")
+
+
+def test_outputs_that_cannot_be_written_or_would_lose_data(refusal):
+    np.savez("a.npz", map=[[1]], points=[[0, 0]])
+    assert "must end in .npy or .mat or .csv" in refusal("sort --out a.npz", keys=[1])
+    assert "does not exist" in refusal("sort --out gone/a.npy", keys=[1])
+    line = "visibility --map a.npz:map --positions a.npz:points --out a.npz"
+    assert "a.npz: writing the result there would lose" in refusal(line)
+
+
+def test_an_output_may_replace_its_input(command):
+    ended = command("sort --out keys.npy", stand_in(COPY_KEYS + SOLVED), keys=np.int8([1, 2]))
+    assert ended.out.splitlines() == [
+        "Keys: 2 int8 from keys.npy",
+        "Result: 2 int8, ascending, from 1 to 2",
+        "Wrote keys.npy, by auto (tiled) on serial",
+    ]
+    assert np.load("keys.npy").tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "message"),
+    [
+        ('echo noise >&2; echo "$keys: bad" >&2; exit 2', 2, "keys.npy: bad"),
+        ('echo "$out: No space left" >&2; exit 4', 4, "set TMPDIR to a folder with more room"),
+        ("kill -KILL $$", 4, "solve_sort was killed, perhaps for lack of memory"),
+        ("kill -TERM $$", 4, "solve_sort was ended by signal 15"),
+        ("echo every variant is wrong >&2; exit 1", 1, "every variant is wrong"),
+    ],
+)
+def test_a_failed_binary_leaves_the_earlier_output(command, script, code, message):
+    Path("out.npy").write_text("earlier")
+    ended = command("sort", stand_in(COPY_KEYS + script), keys=[1])
+    assert (ended.code, ended.err.count("\n")) == (code, 1)
+    assert message in ended.err
+    assert Path("out.npy").read_text() == "earlier"
+
+
+def test_a_device_too_small_for_the_dense_result(command):
+    folder = stand_in(
+        "echo needs 9 GB of device memory, and 8 GB are free >&2; exit 4", "visibility"
+    )
+    ended = command("visibility", folder, map=[[1]], positions=[[0, 0]])
+    assert ended.code == 4
+    assert "8 GB are free; --out out.npz writes the sparse graph" in ended.err
+
+
+def test_a_wrong_variant_gives_exit_code_1_and_the_right_result(command):
+    script = f"{COPY_KEYS}{SOLVED}echo naive is wrong >&2; exit 1"
+    ended = command("sort", stand_in(script), keys=[1])
+    assert (ended.code, ended.err) == (1, "naive is wrong\n")
+    assert np.load("out.npy").tolist() == [1]
+
+
+def test_a_full_temporary_folder(command, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(numpy_files, "write_npy", fail)
+    ended = command("sort", stand_in(""), keys=[1])
+    assert ended.code == 4
+    assert "TMPDIR" in ended.err
+
+
+def test_an_interrupt_stops_the_binary(checkout):
+    np.save("keys.npy", [1])
+    os.mkfifo("started")
+    folder = stand_in("echo $$ >started; exec sleep 60")
+    words = f"solve sort --keys keys.npy --out out.npy --build-dir {folder}".split()
+    environment = os.environ | {"PENTATHLON_PYTHON": sys.executable}
+    with subprocess.Popen([checkout / "scripts/pentathlon", *words], env=environment) as process:
+        binary = int(Path("started").read_text())
+        process.terminate()
+        assert process.wait() == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(binary, signal.SIGCONT)
+    assert not Path("out.npy").exists()

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+
+WITH_VALUES = "sort --values-out moved.npy"
+
+
+def test_known_answers(solve, known):
+    for case in known["sort"]:
+        dtype = f"{case['type'][0]}{int(case['type'][1:]) // 8}"
+        keys = np.array([float(k) if isinstance(k, str) else k for k in case["keys"]], dtype)
+        solve(WITH_VALUES, keys=keys, values=np.arange(len(keys)))
+        assert np.load("moved.npy").tolist() == case["permutation"], case["why"]
+        assert np.load("out.npy").tobytes() == keys[case["permutation"]].tobytes()
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u8", ">f2"])
+def test_keys_keep_their_type(gives, generator, dtype):
+    keys = generator.integers(-99, 99, 3000).astype(dtype)
+    gives(np.sort(keys).astype(dtype.lstrip(">")), "sort", keys=keys)
+
+
+def test_a_descending_race_is_stable_and_moves_rows_of_any_type(gives, generator):
+    keys = generator.choice([1.5, -2, 0, np.inf, np.nan], 500)
+    values = np.arange(1000).astype("U4").reshape(500, 2)
+    order = np.argsort(-keys, kind="stable")
+    ended = gives(keys[order], f"{WITH_VALUES} --descending --race", keys=keys, values=values)
+    np.testing.assert_array_equal(np.load("moved.npy"), values[order], strict=True)
+    assert all(word in ended.out for word in ("cold", "warm", "naive", "iterative", "tiled"))
+
+
+def test_a_matlab_row_stays_a_row(solve):
+    scipy.io.savemat(
+        "a.mat", {"k": np.int16([[3, 1, 2]]), "v": np.array([[True], [False], [True]])}
+    )
+    solve("sort --keys a.mat:k --values a.mat:v --out k.mat --values-out v.csv")
+    keys = scipy.io.loadmat("k.mat")["keys"]
+    np.testing.assert_array_equal(keys, np.int16([[1, 2, 3]]), strict=True)
+    assert Path("v.csv").read_text() == "0\n1\n1\n"
+
+
+def test_text_keeps_every_digit(solve):
+    Path("a.csv").write_text("\ufeffid\r\n9007199254740993\r\n-5\r\n9007199254740992\r\n")
+    solve("sort --keys a.csv --out b.csv")
+    assert Path("b.csv").read_text() == "-5\n9007199254740992\n9007199254740993\n"
+
+
+def test_refusals(refusal):
+    assert "keys.npy: has shape 2×2" in refusal("sort", keys=np.eye(2))
+    assert "keys.npy: has elements of type complex128" in refusal("sort", keys=[1j])
+    assert "each of the 2 keys in keys.npy" in refusal(WITH_VALUES, keys=[1, 2], values=[1])
+    assert "--values-out go together" in refusal("sort", keys=[1], values=[1])
+    assert "two outputs" in refusal("sort --values-out out.npy", keys=[1], values=[1])
+    assert "only be written as .npy" in refusal("sort --values-out v.mat", keys=[1], values=["a"])
+    Path("a.csv").write_text("key\n1,5\n2,25\n")
+    assert "line 2, '1,5', was read as two columns" in refusal("sort --keys a.csv")
