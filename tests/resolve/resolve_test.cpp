@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "harness/random.hpp"
-#include "suites/resolve/entry.hpp"
-#include "suites/resolve/reference.hpp"
+#include "suites/resolve/workload.hpp"
+#include "tests/support/citizen.hpp"
 #include "tests/support/known_answers.hpp"
 #include "tests/support/laid_out.hpp"
 
@@ -201,6 +201,16 @@ TEST_P(Resolve, LargeMatrices) {
   expect_reference({100'001, 10, 3});
   expect_reference({100'001, 10, 32});
   expect_reference({1'000'001, 1, 1'000'001});
+}
+
+TEST_P(Resolve, GoodCitizen) {
+  // The long group is split among teams, which needs a workspace.
+  for (const Shape& shape : {Shape{30, 10, 3}, Shape{40'000, 1, 40'000}}) {
+    if (GetParam() == "branchy" && shape.group_size != 3) continue;
+    Workload<std::int32_t, double> workload(random_input<std::int32_t, double>(shape, 1));
+    const harness::Trial trial = workload.prepare(GetParam());
+    testing_support::expect_good_citizen("resolve", [&] { trial.run(); });
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Variants, Resolve, testing::ValuesIn(variant_names()),

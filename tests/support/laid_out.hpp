@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -20,6 +21,20 @@ namespace testing_support {
 enum class Order { left, right, padded, strided };
 inline constexpr std::array all_orders{Order::left, Order::right, Order::padded, Order::strided};
 
+inline std::vector<std::int64_t> strides_of(const std::vector<std::int64_t>& extents, Order order) {
+  const std::size_t rank = extents.size();
+  std::vector<std::int64_t> strides(rank);
+  std::int64_t span = order == Order::strided ? 2 : 1;
+  for (std::size_t i = 0; i < rank; ++i) {
+    std::size_t axis = i;
+    if (order == Order::right) axis = rank - 1 - i;
+    if (order == Order::strided) axis = (i + 1) % rank;
+    strides[axis] = span;
+    span = span * extents[axis] + (order == Order::padded ? 3 : 0);
+  }
+  return strides;
+}
+
 template <class T>
 class LaidOut {
  public:
@@ -27,17 +42,13 @@ class LaidOut {
   /// The first element lies `misalignment` elements past an aligned address.
   LaidOut(std::vector<std::int64_t> extents, Order order, const std::vector<T>& values = {},
           std::int64_t misalignment = 0)
-      : extents_(std::move(extents)), strides_(extents_.size()), first_(margin + misalignment) {
-    const std::size_t rank = extents_.size();
-    std::int64_t span = order == Order::strided ? 2 : 1;
-    for (std::size_t i = 0; i < rank; ++i) {
-      std::size_t axis = i;
-      if (order == Order::right) axis = rank - 1 - i;
-      if (order == Order::strided) axis = (i + 1) % rank;
-      strides_[axis] = span;
-      span = span * extents_[axis] + (order == Order::padded ? 3 : 0);
+      : extents_(std::move(extents)),
+        strides_(strides_of(extents_, order)),
+        first_(margin + misalignment) {
+    length_ = first_ + margin;
+    for (std::size_t axis = 0; axis < extents_.size(); ++axis) {
+      length_ += std::max<std::int64_t>(extents_[axis] - 1, 0) * strides_[axis];
     }
-    length_ = first_ + span + margin;
     memory_ = harness::DeviceArray<T>(image(values));
   }
 

@@ -26,10 +26,10 @@ namespace pentathlon::detail::domain {
 using Index = std::int64_t;
 
 template <class T>
-inline constexpr int lanes_of = std::is_trivially_copyable_v<T> &&
-                                        std::is_default_constructible_v<T> && 8 % sizeof(T) == 0
-                                    ? static_cast<int>(support::wide_bytes / sizeof(T))
-                                    : 0;
+inline constexpr int lanes_of =
+    std::is_trivially_copyable_v<T>&& std::is_default_constructible_v<T> && 8 % sizeof(T) == 0
+        ? static_cast<int>(support::wide_bytes / sizeof(T))
+        : 0;
 
 template <class T>
 bool has_aligned_lines(const Box<T>& box) {

@@ -38,19 +38,17 @@ std::string_view walk(const Exec& exec, const char* operation, const Action& act
                                                   options...);
 }
 
-/// One of `from` and `to` is a domain, and the other is the argument named `dense`.
-template <class Exec, class T, class... Options>
-std::string_view copy(const Exec& exec, const char* operation, const char* dense,
-                      const Box<const T>& from, const Box<T>& to, Options&... options) {
-  static_assert(support::count_common_options<Options...> == sizeof...(Options),
-                "the options of extract and insert are a variant and a Workspace");
+/// Throws unless `dense`, the argument of that name, fits the `selected` part of the other array.
+template <class T, class U>
+void require_match(const char* operation, const char* name, const Box<T>& dense,
+                   const Box<U>& selected) {
   for (int axis = 0; axis < 3; ++axis) {
-    support::require(from.extent[axis] == to.extent[axis], operation, ": ", dense,
-                     " must have the extents of the domain, but on axis ", axis, " it would copy ",
-                     from.extent[axis], " elements into ", to.extent[axis]);
+    support::require(dense.extent[axis] == selected.extent[axis], operation, ": on axis ", axis,
+                     ' ', name, " has extent ", dense.extent[axis], ", but the domain has ",
+                     selected.extent[axis]);
   }
-  support::require(!support::overlap(from, to), operation, ": ", dense, " overlaps the domain");
-  return walk(exec, operation, Copy<T>(from, to), options...);
+  support::require(!support::overlap(dense, selected), operation, ": ", name,
+                   " overlaps the domain");
 }
 
 template <class Option>
@@ -72,9 +70,12 @@ std::string_view extract(const Exec& exec, const SourceView& source,
   using namespace detail::domain;
   using T = typename SourceView::non_const_value_type;
   constexpr int rank = support::rank_of<SourceView>;
-  return detail::domain::copy(exec, "extract", "output",
-                              select("extract", box_of<const T, Exec, rank>(source), domain),
-                              box_of<T, Exec, rank>(output), options...);
+  static_assert(support::count_common_options<Options...> == sizeof...(Options),
+                "extract's options are a variant and a Workspace");
+  const auto from = select("extract", box_of<const T, Exec, rank>(source), domain);
+  const auto to = box_of<T, Exec, rank>(output);
+  require_match("extract", "output", to, from);
+  return walk(exec, "extract", Copy<T>(from, to), options...);
 }
 
 /// The inverse of `extract`: copies `input` into the `domain` of `target`, and leaves the rest.
@@ -85,8 +86,12 @@ std::string_view insert(const Exec& exec, const InputView& input,
   using namespace detail::domain;
   using T = typename InputView::non_const_value_type;
   constexpr int rank = support::rank_of<TargetView>;
-  return detail::domain::copy(exec, "insert", "input", box_of<const T, Exec, rank>(input),
-                              select("insert", box_of<T, Exec, rank>(target), domain), options...);
+  static_assert(support::count_common_options<Options...> == sizeof...(Options),
+                "insert's options are a variant and a Workspace");
+  const auto from = box_of<const T, Exec, rank>(input);
+  const auto to = select("insert", box_of<T, Exec, rank>(target), domain);
+  require_match("insert", "input", from, to);
+  return walk(exec, "insert", Copy<T>(from, to), options...);
 }
 
 /// Calls `function(element, indices...)` once for each element of the `domain` of `array`, in no

@@ -25,11 +25,11 @@ struct Naive : support::Variant {
     const Action& action = call.action;
     for (Index k = 0; k < action.extent(2); k += most_tiles) {
       for (Index j = 0; j < action.extent(1); j += most_tiles * tile_height) {
-        const Policy policy(call.exec, {Index{0}, j, k},
-                            {action.extent(0),
-                             std::min(j + most_tiles * tile_height, action.extent(1)),
-                             std::min(k + most_tiles, action.extent(2))},
-                            {tile_width, tile_height, Index{1}});
+        const Policy policy(
+            call.exec, {Index{0}, j, k},
+            {action.extent(0), std::min(j + most_tiles * tile_height, action.extent(1)),
+             std::min(k + most_tiles, action.extent(2))},
+            {tile_width, tile_height, Index{1}});
         Kokkos::parallel_for(call.label(name), support::light_weight(policy), action);
       }
     }

@@ -2,51 +2,93 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <numeric>
 #include <pentathlon/support/strided.hpp>
+#include <utility>
 
 namespace pentathlon::support {
 
-/// Whether the byte at `address` belongs to an element of the non-empty `array`.
-template <class T, int Rank>
-bool holds_address(const Strided<T, Rank>& array, const void* address) {
-  const auto first = reinterpret_cast<std::uintptr_t>(array.data);
-  const auto wanted = reinterpret_cast<std::uintptr_t>(address);
-  if (wanted < first) return false;
-  auto offset = static_cast<std::int64_t>((wanted - first) / sizeof(T));
-  if (offset >= array.span()) return false;
+/// Looks for a sum of strides, each taken a bounded number of times, that falls short of a distance
+/// by no more than a slack. It tries the longest strides first, which for two parts of one array
+/// leaves a few choices an axis.
+template <std::size_t MostAxes>
+class StrideSearch {
+ public:
+  explicit StrideSearch(std::int64_t slack) : slack_(slack) {}
 
-  std::array<int, Rank> axes{};
-  std::iota(axes.begin(), axes.end(), 0);
-  std::sort(axes.begin(), axes.end(),
-            [&](int a, int b) { return array.stride[a] > array.stride[b]; });
-  for (const int axis : axes) {
-    if (array.stride[axis] == 0) break;
-    offset -= std::min(offset / array.stride[axis], array.extent[axis] - 1) * array.stride[axis];
-  }
-  return offset == 0;
-}
-
-/// Whether a corner element of the non-empty `inner` belongs to the non-empty `outer`.
-template <class T, int Rank, class U, int InnerRank>
-bool holds_a_corner(const Strided<T, Rank>& outer, const Strided<U, InnerRank>& inner) {
-  for (int corner = 0; corner < (1 << InnerRank); ++corner) {
-    const U* element = inner.data;
-    for (int axis = 0; axis < InnerRank; ++axis) {
-      element += ((corner >> axis) & 1) * (inner.extent[axis] - 1) * inner.stride[axis];
+  template <class T, int Rank>
+  void add_axes(const Strided<T, Rank>& array) {
+    for (int axis = 0; axis < Rank; ++axis) {
+      add(array.stride[axis] * static_cast<std::int64_t>(sizeof(T)), array.extent[axis] - 1);
     }
-    if (holds_address(outer, element)) return true;
   }
-  return false;
-}
 
-/// Whether two arrays are found to share memory. Arrays that interleave without sharing, such as
-/// two halves of a matrix, never are. Arrays with gaps that cross, with no corner of one in the
-/// other, go unnoticed.
+  bool reaches(std::int64_t distance, std::size_t first = 0) {
+    std::int64_t longest = 0;
+    std::int64_t common_factor = 0;
+    for (std::size_t i = first; i < count_; ++i) {
+      longest += terms_[i].stride * terms_[i].most;
+      common_factor = std::gcd(common_factor, terms_[i].stride);
+    }
+    if (distance < 0 || distance > longest + slack_) return false;
+    if (common_factor == 0) return true;
+    if (distance % common_factor > slack_) return false;
+
+    const Term term = terms_[first];
+    const std::int64_t rest = longest - term.stride * term.most + slack_;
+    for (std::int64_t times = std::min(term.most, distance / term.stride);
+         times >= 0 && distance - times * term.stride <= rest && tries_left_-- > 0; --times) {
+      if (reaches(distance - times * term.stride, first + 1)) return true;
+    }
+    return false;
+  }
+
+ private:
+  struct Term {
+    std::int64_t stride;
+    std::int64_t most;
+  };
+
+  /// Keeps the terms in descending order, with no stride twice.
+  void add(std::int64_t stride, std::int64_t most) {
+    if (stride == 0 || most == 0) return;
+    Term added{stride, most};
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (terms_[i].stride == added.stride) {
+        terms_[i].most += added.most;
+        return;
+      }
+      if (terms_[i].stride < added.stride) std::swap(terms_[i], added);
+    }
+    terms_[count_++] = added;
+  }
+
+  std::array<Term, MostAxes> terms_{};
+  std::size_t count_ = 0;
+  std::int64_t slack_;
+  /// The problem is NP-hard, and a check of arguments must not take long.
+  int tries_left_ = 1 << 14;
+};
+
+/// Whether two arrays share a byte. Arrays that interleave without sharing, such as two halves of a
+/// matrix, do not. For large arrays that interleave with unrelated strides it may give up, and then
+/// answers no.
 template <class T, int Rank, class U, int OtherRank>
 bool overlap(const Strided<T, Rank>& a, const Strided<U, OtherRank>& b) {
-  return a.size() > 0 && b.size() > 0 && (holds_a_corner(a, b) || holds_a_corner(b, a));
+  if (a.size() == 0 || b.size() == 0) return false;
+  const auto a_first = reinterpret_cast<std::uintptr_t>(a.data);
+  const auto b_first = reinterpret_cast<std::uintptr_t>(b.data);
+  const std::uintptr_t a_last = a_first + static_cast<std::size_t>(a.span()) * sizeof(T) - 1;
+  const std::uintptr_t b_last = b_first + static_cast<std::size_t>(b.span()) * sizeof(U) - 1;
+  if (a_last < b_first || b_last < a_first) return false;
+
+  // A shared byte is some steps forward from a's first byte, and some steps back from b's last.
+  StrideSearch<Rank + OtherRank> search(sizeof(T) + sizeof(U) - 2);
+  search.add_axes(a);
+  search.add_axes(b);
+  return search.reaches(static_cast<std::int64_t>(b_last - a_first));
 }
 
 }  // namespace pentathlon::support

@@ -1,0 +1,187 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+
+#include "harness/random.hpp"
+#include "suites/domain/entry.hpp"
+#include "suites/domain/fetch_workload.hpp"
+#include "tests/support/citizen.hpp"
+#include "tests/support/known_answers.hpp"
+#include "tests/support/laid_out.hpp"
+
+namespace domain_suite {
+namespace {
+
+using testing_support::LaidOut;
+using testing_support::Order;
+
+std::vector<float> noise(std::int64_t samples) {
+  return harness::random_vector<float>(samples, 3,
+                                       [](harness::Random& random) { return random.unit() - 0.5; });
+}
+
+std::vector<double> random_periods(std::int64_t trials, double least, double most) {
+  return harness::random_vector<double>(
+      trials, 5, [=](harness::Random& random) { return least + (most - least) * random.unit(); });
+}
+
+template <class T>
+LaidOut<T> lay_out(const std::vector<T>& values, Order order) {
+  return {{static_cast<std::int64_t>(values.size())}, order, values};
+}
+
+template <class T>
+Array<T> vector_of(const LaidOut<T>& array) {
+  return {array.data(), {array.extent(0), 1, 1}, {array.stride(0), 0, 0}};
+}
+
+class Fetch : public testing::TestWithParam<std::string> {
+ protected:
+  /// Checks each sum bit for bit, and that nothing else changes. `by_trial` has `width` bins each.
+  static void expect_output(const FetchInput& input, const std::vector<float>& by_trial,
+                            std::int64_t width, Order order = Order::right) {
+    SCOPED_TRACE(testing::Message() << input.data.size() << " samples, " << input.trials()
+                                    << " trials, " << width << " bins");
+    const LaidOut<float> data = lay_out(input.data, order);
+    const LaidOut<double> periods = lay_out(input.periods, order);
+    const LaidOut<float> output({input.trials(), width}, order);
+    FetchArrays arrays{
+        vector_of(data),
+        vector_of(periods),
+        {output.data(), {width, input.trials(), 1}, {output.stride(1), output.stride(0), 0}}};
+    std::vector<LaidOut<std::int32_t>> counts;
+    if (!input.bins.empty()) {
+      counts = {lay_out(input.bins, order), lay_out(input.repeats, order)};
+      arrays.counts = {vector_of(counts[0]), vector_of(counts[1])};
+    }
+    run_fetch(arrays, GetParam());
+    EXPECT_TRUE(output.holds(by_trial));
+  }
+
+  static void expect_reference(const FetchInput& input, std::int64_t spare_bins = 0,
+                               Order order = Order::right) {
+    const std::int64_t width = input.most_bins() + spare_bins;
+    expect_output(input, reference(input, width), width, order);
+  }
+};
+
+TEST_P(Fetch, HalvesRoundUp) {
+  const nlohmann::json known = testing_support::known_answers("fetch").at(0);
+  const FetchInput input{known["data"], known["periods"]};
+  std::vector<float> expected;
+  for (const auto& bins : known["output_by_trial"]) {
+    expected.insert(expected.end(), bins.begin(), bins.end());
+  }
+  EXPECT_EQ(reference(input, 3), expected);
+  expect_output(input, expected, 3);
+}
+
+TEST_P(Fetch, OffsetsNeedDouble) {
+  const nlohmann::json known = testing_support::known_answers("fetch").at(1);
+  ASSERT_EQ(known["period"], "65536/273");
+  FetchInput input{std::vector<float>(65536), {65536.0 / 273}, {1}, {known["k"].get<int>() + 1}};
+  input.data.at(known["offset"]) = 1;
+  expect_output(input, {1}, 1);
+}
+
+// Products within an ulp of a half, where each rounding step decides the offset.
+TEST_P(Fetch, OffsetsNextToAHalf) {
+  FetchInput input{noise(400), {}};
+  for (int k = 1; k <= 40; ++k) {
+    const double period = (7 * k + 3.5) / k;
+    input.periods.insert(input.periods.end(),
+                         {std::nextafter(period, 0.0), period, std::nextafter(period, 99.0)});
+  }
+  expect_reference(input);
+}
+
+TEST_P(Fetch, ShortestAndLongestPeriods) {
+  for (const std::int64_t samples : {1, 2, 33, 700}) {
+    const auto longest = static_cast<double>(samples);
+    expect_reference({noise(samples), {1, longest, std::max(1.0, std::nextafter(longest, 0.0))}});
+  }
+}
+
+TEST_P(Fetch, NoTrials) {
+  expect_reference({noise(10), {}}, 4);
+  expect_reference({{}, {}});
+}
+
+TEST_P(Fetch, BinsAroundEveryTileWidth) {
+  for (const double bins : {32, 64, 128, 256, 512, 1024}) {
+    for (const double period : {bins - 0.5, bins + 0.25, bins + 1}) {
+      expect_reference({noise(5000), {period, period / 2}});
+    }
+  }
+}
+
+TEST_P(Fetch, SamplesAroundTheWindowLength) {
+  for (const std::int64_t samples : {8703, 8704, 8705, 9215, 9216, 9217, 17408, 17409}) {
+    expect_reference({noise(samples), {17, 64, 511.5, 4352, 8000.7}});
+  }
+}
+
+TEST_P(Fetch, TrialsAroundAFullDevice) {
+  for (const std::int64_t trials : {31, 33, 1023, 1025, 4300}) {
+    expect_reference({noise(300), random_periods(trials, 20, 70)});
+  }
+}
+
+TEST_P(Fetch, WideOutputsInEveryLayout) {
+  for (const Order order : testing_support::all_orders) {
+    expect_reference({noise(3000), random_periods(9, 1, 600)}, 700, order);
+    expect_reference({noise(100), {2.5, 9}, {4, 3}, {7, 11}}, 1, order);
+  }
+}
+
+TEST_P(Fetch, ExplicitBinsAndRepeats) {
+  constexpr std::int32_t many = std::numeric_limits<std::int32_t>::max();
+  expect_reference({noise(10), {2.5, 3, 4, 1}, {0, 3, 10, 2}, {many, 0, 1, 9}});
+  expect_reference({noise(10), {2.5}, {0}, {4}});
+
+  harness::Random random(11);
+  FetchInput input{noise(12'000), random_periods(40, 1, 900)};
+  for (const double period : input.periods) {
+    const std::int64_t bins = random.between(0, 1200);
+    const auto most_repeats =
+        static_cast<std::int64_t>(static_cast<double>(12'000 - bins) / period);
+    input.bins.push_back(static_cast<std::int32_t>(bins));
+    input.repeats.push_back(static_cast<std::int32_t>(random.between(0, most_repeats)));
+  }
+  expect_reference(input);
+}
+
+TEST_P(Fetch, SpecialSamplesReachOnlyTheirBins) {
+  FetchInput input{noise(1000), random_periods(20, 3, 100)};
+  input.data[500] = std::numeric_limits<float>::quiet_NaN();
+  input.data[501] = std::numeric_limits<float>::infinity();
+  input.data[999] = -std::numeric_limits<float>::infinity();
+  const std::int64_t width = input.most_bins();
+  FetchWorkload workload(input, width);
+  workload.poison();
+  workload.prepare(GetParam()).run();
+  EXPECT_EQ(workload.check().mismatches, 0);
+}
+
+TEST_P(Fetch, LargeSearches) {
+  expect_reference({noise(65536), random_periods(100, 240, 478)});
+  expect_reference({noise(20'000), random_periods(2200, 400, 520)});
+  expect_reference({noise(300'000), random_periods(5, 20'000, 150'000)});
+}
+
+TEST_P(Fetch, GoodCitizen) {
+  FetchWorkload workload({noise(1000), random_periods(20, 3, 100)}, 100);
+  const harness::Trial trial = workload.prepare(GetParam());
+  testing_support::expect_good_citizen("domain", [&] { trial.run(); });
+}
+
+INSTANTIATE_TEST_SUITE_P(Variants, Fetch, testing::ValuesIn(fetch_variant_names()),
+                         [](const auto& variant) { return variant.param; });
+
+TEST(FetchWorkload, CountsItsAdditions) {
+  EXPECT_EQ(FetchWorkload({noise(10), {2.5, 3}}, 3).counters().at("additions"), 2 * 4 + 3 * 3);
+}
+
+}  // namespace
+}  // namespace domain_suite
