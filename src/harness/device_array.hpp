@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace harness {
@@ -19,6 +20,9 @@ class DeviceBuffer {
  public:
   DeviceBuffer() = default;
   explicit DeviceBuffer(std::size_t bytes);
+  /// Shares memory that something else allocated, such as a result of the library's.
+  DeviceBuffer(std::shared_ptr<void> memory, std::size_t bytes)
+      : memory_(std::move(memory)), bytes_(bytes) {}
 
   void* address() const { return memory_.get(); }
   std::size_t bytes() const { return bytes_; }
