@@ -8,6 +8,13 @@
 #define PENTATHLON_INLINE inline __attribute__((always_inline))
 #endif
 
+// PENTATHLON_NO_UNROLL keeps a GPU compiler from spending registers on copies of a loop's body.
+#if defined(__CUDA_ARCH__)
+#define PENTATHLON_NO_UNROLL _Pragma("unroll 1")
+#else
+#define PENTATHLON_NO_UNROLL
+#endif
+
 // PENTATHLON_UNROLL unrolls a loop of constant length, which keeps its arrays in registers.
 // PENTATHLON_SIMD promises a host compiler that a loop's iterations are independent.
 #if defined(__CUDA_ARCH__)
