@@ -1,0 +1,57 @@
+#pragma once
+
+#include <pentathlon/sort/call.hpp>
+#include <pentathlon/sort/merge_path.hpp>
+#include <pentathlon/sort/network.hpp>
+#include <pentathlon/support/launch.hpp>
+#include <pentathlon/support/variants.hpp>
+
+namespace pentathlon::sort_variants {
+
+/// Each work item sorts 4 keys, and then one work item makes each merge: of 8, 16, 32, ... keys.
+/// The last merge is thus the work of one thread.
+struct Naive : support::Variant {
+  static constexpr std::string_view name = "naive";
+
+  template <class Call>
+  static void run(const Call& call) {
+    using namespace detail::sort;
+    if (call.size < 2) return;
+    constexpr int leaf = 4;
+    int passes = count_passes(call.size, leaf, 2);
+    const auto buffers = call.buffers(passes);
+    const auto sorted_leaves = buffers.before(passes);
+    const Index size = call.size;
+    support::launch_range(
+        "pentathlon::sort::naive_leaves", call.exec, support::ceil_div(size, leaf),
+        KOKKOS_LAMBDA(std::int64_t i) {
+          sort_few<leaf>(buffers.data, sorted_leaves, static_cast<Index>(i) * leaf, size);
+        });
+    for (Index length = leaf; passes > 0; --passes, length *= 2) {
+      merge_pairs(call.exec, buffers.before(passes), buffers.before(passes - 1),
+                  Pass{size, length, 2});
+    }
+  }
+
+  template <class Exec, class Sequence>
+  static void merge_pairs(const Exec& exec, const Sequence& from, const Sequence& to,
+                          const detail::sort::Pass& pass) {
+    using detail::sort::Index;
+    support::launch_range(
+        "pentathlon::sort::naive_merges", exec, pass.group_of(pass.size - 1) + 1,
+        KOKKOS_LAMBDA(std::int64_t group) {
+          const auto pair = pair_at(pass, pass.bound(static_cast<Index>(group), 0));
+          Index a = pair.begin;
+          Index b = pair.middle;
+          for (Index out = pair.begin; out < pair.end; ++out) {
+            if (b < pair.end && (a == pair.middle || from.order.less(from.code(b), from.code(a)))) {
+              to.store(out, from.load(b++));
+            } else {
+              to.store(out, from.load(a++));
+            }
+          }
+        });
+  }
+};
+
+}  // namespace pentathlon::sort_variants

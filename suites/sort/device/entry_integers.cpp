@@ -1,0 +1,14 @@
+// Signed and unsigned keys of one size share their kernels.
+
+#include "suites/sort/device/entry_template.hpp"
+
+namespace sort_suite {
+
+std::vector<std::string> variant_names() { return pentathlon::sort_variants::All::names(); }
+
+template std::string_view run(const Arguments<std::uint32_t>&, std::string_view);
+template std::string_view run(const Arguments<std::int32_t>&, std::string_view);
+template std::string_view run(const Arguments<std::uint64_t>&, std::string_view);
+template std::string_view run(const Arguments<std::int64_t>&, std::string_view);
+
+}  // namespace sort_suite

@@ -1,0 +1,144 @@
+#include "suites/sort/peers.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_Sort.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "harness/device/cuda_errors.hpp"
+#include "harness/device_array.hpp"
+
+#ifdef KOKKOS_ENABLE_CUDA
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+#endif
+
+namespace sort_suite {
+namespace {
+
+template <class Key>
+harness::Trial kokkos_sort(const Arguments<Key>& arrays) {
+  if (arrays.values) throw harness::NotApplicable("Kokkos::sort takes no values");
+  const harness::Borrowed<Key*> keys(arrays.keys.data, arrays.keys.size);
+  return {[keys] {
+            // The form that every version has runs on the default instance.
+            harness::exec().fence();
+            Kokkos::sort(keys);
+            Kokkos::fence();
+            return "kokkos_sort";
+          },
+          "allocates and fences inside the timed call; not stable"};
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+struct Less {
+  template <class Key>
+  __device__ bool operator()(const Key& a, const Key& b) const {
+    return a < b;
+  }
+};
+
+/// `call(memory, bytes)` follows CUB's convention: without memory, it says how much it needs.
+template <class CubCall>
+harness::Trial cub_trial(std::string_view name, const CubCall& call) {
+  std::size_t needed = 0;
+  harness::check_cuda(call(nullptr, needed));
+  const harness::DeviceBuffer memory(std::max<std::size_t>(needed, 1));
+  return {[=] {
+    std::size_t bytes = memory.bytes();
+    harness::check_cuda(call(memory.address(), bytes));
+    return name;
+  }};
+}
+
+/// CUB is at its fastest with 32-bit offsets.
+template <class Key>
+int cub_size(const Arguments<Key>& arrays) {
+  if (arrays.keys.size > std::numeric_limits<int>::max()) {
+    throw harness::NotApplicable("CUB is called with 32-bit offsets");
+  }
+  return static_cast<int>(arrays.keys.size);
+}
+
+template <class Key>
+harness::Trial cub_merge(const Arguments<Key>& arrays) {
+  return cub_trial(
+      "cub_merge", [arrays, size = cub_size(arrays)](void* memory, std::size_t& bytes) {
+        cudaStream_t stream = harness::exec().cuda_stream();
+        if constexpr (std::is_integral_v<Key>) {
+          if (arrays.values) {
+            return cub::DeviceMergeSort::StableSortPairs(memory, bytes, arrays.keys.data,
+                                                         arrays.values->data, size, Less{}, stream);
+          }
+        }
+        return cub::DeviceMergeSort::StableSortKeys(memory, bytes, arrays.keys.data, size, Less{},
+                                                    stream);
+      });
+}
+
+template <class Key>
+harness::Trial cub_radix(const Arguments<Key>& from, const Arguments<Key>& to) {
+  return cub_trial("cub_radix", [from, to, size = cub_size(to)](void* memory, std::size_t& bytes) {
+    cudaStream_t stream = harness::exec().cuda_stream();
+    constexpr int bits = 8 * sizeof(Key);
+    if constexpr (std::is_integral_v<Key>) {
+      if (to.values) {
+        return cub::DeviceRadixSort::SortPairs(memory, bytes, from.keys.data, to.keys.data,
+                                               from.values->data, to.values->data, size, 0, bits,
+                                               stream);
+      }
+    }
+    return cub::DeviceRadixSort::SortKeys(memory, bytes, from.keys.data, to.keys.data, size, 0,
+                                          bits, stream);
+  });
+}
+#else
+template <class Key>
+harness::Trial std_stable_sort(const Arguments<Key>& arrays) {
+  const std::string note = "one thread; allocates inside the timed call";
+  if (!arrays.values) {
+    return {[keys = arrays.keys] {
+              std::stable_sort(keys.data, keys.data + keys.size);
+              return "std_stable_sort";
+            },
+            note};
+  }
+  using Pair = std::pair<Key, Value>;
+  return {[keys = arrays.keys.data, values = arrays.values->data,
+           pairs = std::vector<Pair>(arrays.keys.size)]() mutable {
+            for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {keys[i], values[i]};
+            std::stable_sort(pairs.begin(), pairs.end(),
+                             [](const Pair& a, const Pair& b) { return a.first < b.first; });
+            for (std::size_t i = 0; i < pairs.size(); ++i) std::tie(keys[i], values[i]) = pairs[i];
+            return "std_stable_sort";
+          },
+          note + "; joining and parting the pairs is timed"};
+}
+#endif
+
+}  // namespace
+
+std::vector<std::string> peer_names() {
+#ifdef KOKKOS_ENABLE_CUDA
+  return {"cub_merge", "cub_radix", "kokkos_sort"};
+#else
+  return {"kokkos_sort", "std_stable_sort"};
+#endif
+}
+
+template <class Key>
+harness::Trial prepare_peer(const std::string& name, const PeerArguments<Key>& arguments) {
+  if (name == "kokkos_sort") return kokkos_sort(arguments.arrays);
+#ifdef KOKKOS_ENABLE_CUDA
+  if (name == "cub_merge") return cub_merge(arguments.arrays);
+  if (name == "cub_radix") return cub_radix(arguments.original, arguments.arrays);
+#else
+  if (name == "std_stable_sort") return std_stable_sort(arguments.arrays);
+#endif
+  throw harness::InvalidInput(harness::join("there is no peer \"", name, "\""));
+}
+
+template harness::Trial prepare_peer(const std::string&, const PeerArguments<std::uint32_t>&);
+template harness::Trial prepare_peer(const std::string&, const PeerArguments<double>&);
+
+}  // namespace sort_suite

@@ -1,0 +1,25 @@
+#pragma once
+
+// Other libraries' sorts. They serve the benchmark's cases: ascending, contiguous and free of NaN.
+
+#include "harness/workload.hpp"
+#include "suites/sort/entry.hpp"
+
+namespace sort_suite {
+
+/// Each peer leaves its result in `arrays`. One that cannot sort in place reads `original`, which
+/// has the same contents.
+template <class Key>
+struct PeerArguments {
+  Arguments<Key> arrays;
+  Arguments<Key> original;
+};
+
+/// The peers that this build has.
+std::vector<std::string> peer_names();
+
+/// Allocates what the peer `name` needs, for keys of std::uint32_t, or of double without values.
+template <class Key>
+harness::Trial prepare_peer(const std::string& name, const PeerArguments<Key>& arguments);
+
+}  // namespace sort_suite
