@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,8 +14,6 @@ from pentathlon_cli.verdicts import change_tables, ranking_tables, records
 from pentathlon_cli.verdicts.blocks import Block, Text, print_blocks, to_markdown, write_out
 from pentathlon_cli.verdicts.changes import judge
 from pentathlon_cli.verdicts.ranking import Standings
-
-_DETAIL_HINT = Text("`pentathlon compare --detail` ranks every size and lists the skips.", "quiet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 def print_summary(folder: Path) -> int:
     """Print the ranking of a run at a glance, and return the exit code that it deserves."""
     standings = Standings(load_run(folder))
-    print_blocks([*ranking_tables.summary(standings, standings.modes[0]), _DETAIL_HINT])
+    print_blocks([*ranking_tables.summary(standings, standings.modes[0]), _hint(folder)])
     return _exit_code(standings.run)
 
 
@@ -68,7 +67,7 @@ def _rank_one(args: argparse.Namespace, only: Run) -> int:
     mode = args.mode or standings.modes[0]
     if mode not in standings.modes:
         raise BadInputError(f"{only.name} has no {mode} rows")
-    hint = [_DETAIL_HINT] if args.format == "table" and not args.detail else []
+    hint = [_hint(args.old)] if args.format == "table" and not args.detail else []
     _show(
         args.format,
         lambda: [*ranking_tables.summary(standings, mode, detail=args.detail), *hint],
@@ -97,6 +96,11 @@ def _show(
         write_out(to_markdown(blocks()))
     else:
         write_out(records.to_csv(rows()) if form == "csv" else records.to_json(rows()))
+
+
+def _hint(folder: Path) -> Text:
+    command = shlex.join(["pentathlon", "compare", str(folder), "--detail"])
+    return Text(f"To rank every size and list the skips: {command}", "quiet")
 
 
 def _exit_code(only: Run) -> int:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pentathlon_cli import processes
-from pentathlon_cli.peers.catalogue import CUDNN, CUPY, find_case, names
+from pentathlon_cli.peers.catalogue import CUDNN, CUPY, find_case
 from pentathlon_cli.peers.outcome import Outcome
 from pentathlon_cli.results.rows import RowKey
 
@@ -19,21 +19,22 @@ from pentathlon_cli.results.rows import RowKey
 PATIENCE_SECONDS = 600.0
 
 _PACKAGE_PARENT = Path(__file__).resolve().parents[2]
+# Each function is one or two kernels, and a pool of compilers would load PyTorch again beside the
+# timing.
+_ONE_COMPILER = {"TORCHINDUCTOR_COMPILE_THREADS": "1"}
 
 
 def measure(
-    problem: str, case: str, rows: Iterable[object], context: Mapping[str, Any], device: int | None
+    problem: str, case: str, rows: Iterable[RowKey], context: Mapping[str, Any], device: int | None
 ) -> list[dict[str, Any]]:
     """Check and time the Python peers of a case, and return their entries for `benchmarks`.
 
-    `rows` are names of the case's rows. A peer's own name asks for that row; if there is none,
-    every peer runs at each mode and size among them. `context` is a result file's
-    `context.pentathlon`, and `device` the number of the GPU.
+    `rows` are the peers' own. `context` is a result file's `context.pentathlon`, and `device` the
+    number of the GPU.
     """
     known = find_case(problem, case)
-    if not known:
-        return []
-    keys = _keys(problem, case, rows)
+    assert known, f"{problem}/{case} has no Python peers"
+    keys = sorted(rows, key=lambda key: (key.size, key.mode))
     on_gpu = context["backend"] == "cuda"
     outcomes = {key: skip for key in keys if (skip := _foreseen_skip(key.variant, on_gpu))}
     if left := [key for key in keys if key not in outcomes]:
@@ -49,14 +50,6 @@ def measure(
         for family, key in enumerate(keys)
         for entry in outcomes[key].entries(key, known.size_unit, family)
     ]
-
-
-def _keys(problem: str, case: str, rows: Iterable[object]) -> list[RowKey]:
-    peers = names(problem, case)
-    fields = [str(row).split("/")[2:5] for row in rows]
-    asked = {(int(size), mode, variant) for variant, mode, size in fields if variant in peers}
-    asked = asked or {(int(size), mode, peer) for _, mode, size in fields for peer in peers}
-    return [RowKey(problem, case, peer, mode, size) for size, mode, peer in sorted(asked)]
 
 
 def _foreseen_skip(peer: str, on_gpu: bool) -> Outcome | None:
@@ -82,14 +75,14 @@ def _run_worker(request: Mapping[str, Any], keys: Sequence[RowKey]) -> list[Outc
                 [*command, request_file, log],
                 stdout=stream,
                 stderr=stream,
-                environment={"PYTHONPATH": os.pathsep.join(search_path)},
+                environment={"PYTHONPATH": os.pathsep.join(search_path), **_ONE_COMPILER},
             ) as worker,
         ):
             ending = _watch(worker, log)
         outcomes = [Outcome(**json.loads(line)) for line in log.read_text().split("\n")[:-1]]
         if len(outcomes) < len(keys):
             cause = ": ".join([f"the peers' process {ending}", *processes.last_lines(messages, 1)])
-            after = Outcome("failed", f"not run, since {keys[len(outcomes)]} failed")
+            after = Outcome("skipped", f"not run, since {keys[len(outcomes)]} failed")
             outcomes += [Outcome("failed", cause), *[after] * (len(keys) - len(outcomes) - 1)]
         return outcomes
 

@@ -19,6 +19,7 @@ _HOST_FLUSH_BYTES = 256 << 20
 # Compiling takes seconds. Inputs from this size get a kernel for their very shape, and the smaller
 # ones, whose time is mostly the launch, share one.
 _OWN_KERNEL_FROM = 1 << 22
+_MOST_KERNELS = 256
 
 
 class TorchLibrary:
@@ -66,6 +67,8 @@ class TorchLibrary:
         if purpose not in self._compiled:
             # Otherwise a kernel that was compiled for any size would serve this shape too.
             torch.compiler.reset()
+            # A shape with an extent of 1 is compiled on its own, and a sweep may hold many.
+            torch._dynamo.config.cache_size_limit = _MOST_KERNELS
             function = torch.compile(self._plain(case), fullgraph=True, dynamic=False)
             self._compiled = {purpose: function}
             if not own_kernel:

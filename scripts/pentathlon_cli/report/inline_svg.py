@@ -1,4 +1,4 @@
-"""Shrinks Matplotlib's SVG to a quarter, so that a page can hold hundreds of plots.
+"""Shrinks Matplotlib's SVG, so that a page can hold hundreds of plots.
 
 Styles and markers go to one place that all plots share, and numbers lose their idle digits.
 """
@@ -53,13 +53,18 @@ class InlineFigures:
                 yield self._shape(tag, child)
 
     def _group(self, source: Element) -> Iterator[Element]:
-        """Only the group of a series, or one that moves its content, is worth keeping."""
+        """Keep a group that is a series, moves its content, or can style a line's markers."""
         group = Element("g")
         if (name := source.get("id", "")).startswith(_SERIES):
             group.set("class", name)
         if transform := source.get("transform"):
             group.set("transform", transform)
         group.extend(self._children(source))
+        styles = {(each.tag, each.get("class", "")) for each in group}
+        if len(group) > 1 and not group.attrib and len(styles) == 1 and group[0].tag == "use":
+            group.set("class", styles.pop()[1])
+            for marker in group:
+                marker.attrib.pop("class", None)
         yield from [group] if group.attrib else group
 
     def _keep_markers(self, definitions: Element) -> None:

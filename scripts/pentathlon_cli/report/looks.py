@@ -42,13 +42,13 @@ class Look:
         """Matplotlib's properties. `auto` is thin and on top, so that its pick shows beneath."""
         style: dict[str, object] = {"color": self.colour, "marker": self.marker, "markersize": 4.5}
         if self.kind == "floor":
-            return style | {"linewidth": 3.5, "zorder": 2}
+            return style | {"linewidth": 4, "zorder": 2}
         if self.kind == "peer":
             hollow = {"markerfacecolor": "white", "linestyle": (0, (3, 2))}
             return style | hollow | {"linewidth": 1.2, "zorder": 3}
         if self.name == AUTO:
-            return style | {"linewidth": 0.8, "markersize": 3.5, "zorder": 5}
-        return style | {"linewidth": 1.8, "zorder": 4}
+            return style | {"linewidth": 0.6, "markersize": 3.5, "zorder": 5}
+        return style | {"linewidth": 2.2, "zorder": 4}
 
 
 def assign_looks(runs: Sequence[Run]) -> dict[str, Look]:

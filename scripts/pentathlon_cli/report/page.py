@@ -83,6 +83,7 @@ def render(runs: Sequence[Run]) -> str:
         swatches=swatches,
         figures=figures,
         auto=AUTO,
+        floor_shares=tables.floor_shares,
         ranking_tables=ranking_tables,
         wording=wording,
     )

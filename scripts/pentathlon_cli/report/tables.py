@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pentathlon_cli.results.runs import Run
 from pentathlon_cli.verdicts import wording
 from pentathlon_cli.verdicts.blocks import Table, Text, table
-from pentathlon_cli.verdicts.ranking import Point, Ranking
+from pentathlon_cli.verdicts.ranking import Point, Ranking, Standings, time_ratio
 
 
 def times(ranking: Ranking, order: Sequence[str]) -> Table:
@@ -18,6 +18,15 @@ def times(ranking: Ranking, order: Sequence[str]) -> Table:
         for point in ranking.points
     ]
     return Table(columns, lines, columns)
+
+
+def floor_shares(standings: Standings, mode: str) -> list[float]:
+    """For each line of the winners' table, the floor's time over the winner's, from 0 to 1."""
+    points = [ranking.headline for ranking in standings.in_mode(mode)]
+    ratios = [
+        time_ratio(each.fastest("floor"), next(iter(each.contenders), None)) for each in points
+    ]
+    return [min(ratio or 0.0, 1.0) for ratio in ratios]
 
 
 def context(names: Sequence[str], runs: Sequence[Run]) -> Table:

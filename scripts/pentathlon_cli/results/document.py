@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import math
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +16,8 @@ FORMAT_VERSION = 1
 _MICROSECONDS_IN = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
 _GZIP_MAGIC = b"\x1f\x8b"
 _LARGEST_SIZE = 2**63
+# Beyond any time or count, and small enough that no ratio of two overflows.
+_LARGEST_AMOUNT = 1e30
 
 _Entry = Mapping[str, Any]
 _Value = TypeVar("_Value")
@@ -65,7 +66,9 @@ def parse_document(content: object, name: str) -> Document:
         raise BadInputError(f"{name}: an entry of benchmarks lacks the key {error}") from None
     except (TypeError, ValueError, OverflowError) as error:
         raise BadInputError(f"{name}: an entry of benchmarks is malformed: {error}") from None
-    return Document(name, {_line(key): _line(str(value)) for key, value in context.items()}, rows)
+    return Document(
+        name, {one_line(key): one_line(str(value)) for key, value in context.items()}, rows
+    )
 
 
 def _group_by_row(entries: Sequence[object]) -> list[list[_Entry]]:
@@ -99,7 +102,7 @@ def _row(entries: Sequence[_Entry]) -> Row:
         sampled_check=any(entry.get("sampled_check") for entry in timed),
         disturbed=any(entry.get("disturbed") for entry in timed),
         workspace_bytes=int(_amount(worst.get("workspace_bytes", 0), "workspace_bytes")),
-        counters={_line(name): _amount(value, "a counter") for name, value in counters.items()},
+        counters={one_line(name): _amount(value, "a counter") for name, value in counters.items()},
     )
 
 
@@ -133,8 +136,8 @@ def _choice(entry: _Entry, key: str, choices: Sequence[str]) -> str:
 
 
 def _amount(value: object, what: str) -> float:
-    if not isinstance(value, int | float) or not 0 <= value < math.inf:
-        raise ValueError(f"{what} is {value!r}, not a finite number from 0")
+    if not isinstance(value, int | float) or not 0 <= value < _LARGEST_AMOUNT:
+        raise ValueError(f"{what} is {value!r}, not a number from 0 to {_LARGEST_AMOUNT:g}")
     return value
 
 
@@ -145,10 +148,10 @@ def _typed(value: object, what: str, expected: type[_Value]) -> _Value:
 
 
 def _text(entry: _Entry, key: str) -> str:
-    return _line(_typed(entry.get(key, ""), key, str))
+    return one_line(_typed(entry.get(key, ""), key, str))
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
     """Blank out line breaks and control codes, which a terminal or a table would act on."""
     if text.isprintable():
         return text

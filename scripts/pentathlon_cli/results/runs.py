@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pentathlon_cli.errors import BadInputError
-from pentathlon_cli.results.document import Document, read_document
+from pentathlon_cli.results.document import Document, one_line, read_document
+from pentathlon_cli.results.folders import result_files, shard_warning
 from pentathlon_cli.results.rows import MODES, NAIVE, STATUSES, Row, RowKey
 from pentathlon_cli.results.timing import estimate, timer_tick
 
@@ -74,6 +75,7 @@ def load_runs(paths: Iterable[Path]) -> list[Run]:
 
 def join_documents(documents: Sequence[Document], name: str) -> Run:
     """Make one run of documents from one device, and estimate each row's timing."""
+    name = one_line(name)
     for key in _DEVICE_KEYS:
         if len(values := _values(documents, key)) > 1:
             (one, one_file), (other, other_file), *_ = values.items()
@@ -92,22 +94,13 @@ def join_documents(documents: Sequence[Document], name: str) -> Run:
     context = {key: " | ".join(_values(documents, key)) for key in keys}
     mixed = [key for key in _BUILD_KEYS if len(_values(documents, key)) > 1]
     warnings = [f"The files of {name} differ in {', '.join(mixed)}."] if mixed else []
+    if lack := shard_warning(Path(document.name) for document in documents):
+        warnings.append(f"{name} {lack}.")
     return Run(name, context, _with_timings(rows), warnings)
 
 
 def _read_documents(path: Path) -> list[Document]:
-    if not path.is_dir():
-        return [read_document(path)]
-    files = [
-        file
-        for folder in (path, *sorted(path.glob("shard-*")))
-        for file in sorted(folder.glob("*.json*"))
-        # A hidden file is one that a run is still writing.
-        if file.name.endswith((".json", ".json.gz")) and not file.name.startswith(".")
-    ]
-    if not files:
-        raise BadInputError(f"{path}: no *.json.gz or *.json here or in a shard-* folder")
-    return [read_document(file) for file in files]
+    return [read_document(file) for file in result_files(path)]
 
 
 def _values(documents: Iterable[Document], key: str) -> dict[str, str]:

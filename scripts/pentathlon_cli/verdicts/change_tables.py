@@ -10,6 +10,7 @@ from pentathlon_cli.verdicts.changes import Change, Verdict
 from pentathlon_cli.verdicts.row_lists import row_list
 
 _MOST_LINES = 15
+_NOISY_SHARE = 0.2
 _TONES: dict[Verdict, Tone] = {
     Verdict.WRONG: "bad",
     Verdict.FAILED: "bad",
@@ -108,6 +109,8 @@ def _conclusion(changes: Sequence[Change], threshold: float) -> list[Block]:
     if moved := sum(each.verdict in (Verdict.SLOWER, Verdict.FASTER) for each in floors):
         moved_floors = wording.counted(moved, "floor")
         blocks.append(Text(f"{moved_floors} moved, so the machine itself differs.", "caution"))
+    if counts[Verdict.INCONCLUSIVE] > _NOISY_SHARE * len(changes):
+        blocks.append(Text("So many rows are inconclusive that a slow-down may hide.", "caution"))
     limit = f"at a threshold of {threshold * 100:g}%"
     if regressions := sum(change.is_regression for change in changes):
         return [

@@ -17,8 +17,10 @@ from pentathlon_cli.verdicts.statistics import (
     ratio_of,
 )
 
-# With fewer, even the whole range of the samples misses the median over one time in ten.
-FEWEST_SAMPLES = 5
+# A row that takes over 0.1 s has three samples. They cannot be told from three others, but a leap
+# from a short row with its ten must not pass.
+FEWEST_SAMPLES = 3
+FEWEST_SAMPLES_OF_BOTH = 10
 
 
 class Verdict(StrEnum):
@@ -80,7 +82,7 @@ def judge(old: Run, new: Run, threshold: float, mode: str | None = None) -> list
 def _judge_timed(
     old: Run, new: Run, pairs: Mapping[RowKey, tuple[Timing, Timing]], threshold: float
 ) -> dict[RowKey, Change]:
-    drift = drifts(pairs)
+    drift = drifts(pairs, {key for key in pairs if new.rows[key].kind == "floor"})
     ratios = {key: ratio_of(after, before, drift[key]) for key, (before, after) in pairs.items()}
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}
     tested = [key for key in pairs if not obstacles[key]]
@@ -107,7 +109,8 @@ def _obstacle(old: Row, new: Row) -> str:
     """Why two timed rows cannot be tested, if they cannot."""
     if old.disturbed or new.disturbed:
         return "disturbed"
-    if min(len(old.samples_us), len(new.samples_us)) < FEWEST_SAMPLES:
+    counts = (len(old.samples_us), len(new.samples_us))
+    if min(counts) < FEWEST_SAMPLES or sum(counts) < FEWEST_SAMPLES_OF_BOTH:
         return "too few samples"
     return ""
 

@@ -80,10 +80,10 @@ class Point:
 
 @dataclass(frozen=True)
 class Stretch:
-    """Sizes from `start` up to the next stretch, with their winner, or None where all are ties."""
+    """Neighbouring points with one winner, or with None where all are ties."""
 
-    start: int
     winner: str | None
+    points: list[Point]
 
 
 @dataclass(frozen=True)
@@ -114,12 +114,12 @@ class Ranking:
     def stretches(self) -> list[Stretch]:
         """Where the winner changes. A winner keeps its stretch through ties that it is part of."""
         stretches: list[Stretch] = []
-        for point in self.points:
-            if not point.leaders or (stretches and stretches[-1].winner in point.leaders):
-                continue
+        for point in filter(lambda point: point.leaders, self.points):
             winner = point.leaders[0] if len(point.leaders) == 1 else None
-            if not stretches or stretches[-1].winner != winner:
-                stretches.append(Stretch(point.size, winner))
+            if stretches and stretches[-1].winner in (winner, *point.leaders):
+                stretches[-1].points.append(point)
+            else:
+                stretches.append(Stretch(winner, [point]))
         return stretches
 
 

@@ -15,23 +15,28 @@ from pentathlon_cli.verdicts.ranking import (
     time_ratio,
 )
 from pentathlon_cli.verdicts.row_lists import row_list
+from pentathlon_cli.verdicts.statistics import can_tell_apart
 
 MEANING_OF_MODE = {
     "cold": "caches flushed, and on a GPU without the host's cost of launching",
     "warm": "what a caller waits, with warm caches",
 }
 AUTO_LAG_TITLE = f"Where auto is over {AUTO_ALLOWANCE:.0%} behind the best variant"
+_MOST_LAGS = 15
 
 
 def summary(standings: Standings, mode: str, *, detail: bool = False) -> list[Block]:
     """What `compare DIR` prints. Faults come last, where a terminal leaves them in view."""
     run = standings.run
+    lags = auto_lags(standings, mode)
+    if len(lags.rows) > _MOST_LAGS and not detail:
+        lags = auto_lags(standings, mode, by_case=True)
     blocks: list[Block] = [
         Heading(f"Winners on {run.machine}"),
         Text(f"Mode {mode}: {MEANING_OF_MODE[mode]}.", "quiet"),
         winners(standings, mode),
         *section("Winners by size", winners_by_size(standings, mode)),
-        *section(AUTO_LAG_TITLE, auto_lags(standings, mode)),
+        *section(AUTO_LAG_TITLE, lags),
     ]
     if detail:
         for ranking in standings.in_mode(mode):
@@ -73,35 +78,50 @@ def winners_by_size(standings: Standings, mode: str) -> Table:
 
 
 def crossovers(ranking: Ranking) -> str:
-    """As in "naive wins from 1; tiled wins from 2^14"."""
-    where = "from" if len(ranking.points) > 1 else "at"
-    parts = [
-        f"{f'{each.winner} wins' if each.winner else 'tie'} {where} {wording.size(each.start)}"
-        for each in ranking.stretches
-    ]
-    return "; ".join(parts) or "no verdict"
+    """As in "naive wins from 1 (tie at 2^13); tiled wins from 2^14"."""
+    measured = [point.size for point in ranking.points]
+    parts = []
+    for stretch in ranking.stretches:
+        start = f"{'from' if len(measured) > 1 else 'at'} {wording.size(stretch.points[0].size)}"
+        if not stretch.winner:
+            parts.append(f"tie {start}")
+            continue
+        ties = wording.sizes((each.size for each in stretch.points if each.leaders[1:]), measured)
+        parts.append(f"{stretch.winner} wins {start}" + (f" (tie at {ties})" if ties else ""))
+    if unjudged := [point.size for point in ranking.points if not point.leaders]:
+        parts.append(f"no verdict at {wording.sizes(unjudged, measured)}")
+    return "; ".join(parts)
 
 
-def auto_lags(standings: Standings, mode: str) -> Table:
-    """Each point where `auto` is too far behind."""
+def auto_lags(standings: Standings, mode: str, *, by_case: bool = False) -> Table:
+    """Each point where `auto` is too far behind; or for each case its sizes and worst point."""
     lines: list[list[Text | str]] = []
     for ranking in standings.in_mode(mode):
-        for point in ranking.points:
-            auto, best = point.named(AUTO), point.fastest("variant")
-            if point.auto_lags and auto and best and (ratio := time_ratio(auto, best)):
-                lines.append(
-                    [
-                        ranking.title,
-                        wording.size(point.size),
-                        auto.picked,
-                        wording.time_of(auto),
-                        best.key.variant,
-                        wording.time_of(best),
-                        Text(wording.change(ratio), "caution"),
-                    ]
-                )
-    columns = ["case", "size", "auto picked", "auto", "best variant", "time", "behind"]
-    return table(columns, lines, ["size", "auto", "time", "behind"])
+        lagging = [point for point in ranking.points if point.auto_lags]
+        measured = [point.size for point in ranking.points]
+        for points in filter(None, [lagging] if by_case else [[each] for each in lagging]):
+            worst = max(points, key=_auto_over_best)
+            auto, best = worst.named(AUTO), worst.fastest("variant")
+            assert auto and auto.timing and best and best.timing
+            lines.append(
+                [
+                    ranking.title,
+                    wording.sizes((point.size for point in points), measured),
+                    wording.size(worst.size) if by_case else "",
+                    auto.picked,
+                    wording.time_of(auto),
+                    best.key.variant,
+                    wording.time_of(best),
+                    Text(wording.change(_auto_over_best(worst)), "caution"),
+                    "" if can_tell_apart(auto.timing, best.timing) else "within the noise",
+                ]
+            )
+    columns = ["case", "size", "worst at", "picked", "auto", "best variant", "time", "behind", ""]
+    return table(columns, lines, ["auto", "time", "behind"])
+
+
+def _auto_over_best(point: Point) -> float:
+    return time_ratio(point.named(AUTO), point.fastest("variant")) or 1.0
 
 
 def ranked_rows(standings: Standings, ranking: Ranking) -> Table:

@@ -15,6 +15,8 @@ NEGLIGIBLE_US = 1.0
 # No two timings are trusted to agree better than this, however tight their samples: the same
 # kernel moves by as much with the place of its buffers and the card's temperature.
 LEAST_DRIFT = 0.01
+# Drift comes in bursts, so its tails are as heavy as those of a t with this few degrees of freedom.
+_DRIFT_FREEDOM = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +42,15 @@ class Ratio:
         return 2 * float(special.stdtr(self.degrees_of_freedom, -distance))
 
 
-def ratio_of(numerator: Timing, denominator: Timing, drift: float = LEAST_DRIFT) -> Ratio:
+def ratio_of(numerator: Timing, denominator: Timing, drift: float = 0.0) -> Ratio:
     """Welch's test on the logarithms of two medians, with `drift` as a third source of error.
 
     A rank test would not do: it knows nothing of drift, so it finds identical runs different, and
     with ten samples a side its smallest p-value is too large to stand out among thousands of rows.
     """
-    variance = numerator.error**2 + denominator.error**2 + drift**2
+    variance = numerator.error**2 + denominator.error**2 + max(drift, LEAST_DRIFT) ** 2
     doubt = sum(each.error**4 / max(each.count - 1, 1) for each in (numerator, denominator))
+    doubt += drift**4 / _DRIFT_FREEDOM
     freedom = variance**2 / doubt if doubt else math.inf
     return Ratio(
         numerator.median_us / denominator.median_us, math.sqrt(variance), min(freedom, 1e3)

@@ -1,0 +1,139 @@
+"""What the page says, and the plot files."""
+
+import html
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from made_up_runs import row, sweep, untimed, write_run
+from pentathlon_cli.__main__ import main
+from pentathlon_cli.report.looks import assign_looks
+from pentathlon_cli.report.page import render
+from pentathlon_cli.report.portability import portabilities
+from pentathlon_cli.results.runs import load_run, load_runs
+from pentathlon_cli.verdicts.ranking import Standings
+
+
+def words(page):
+    """The text of the page's body, with single spaces."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.partition("<main>")[2])).split())
+
+
+def report(*arguments):
+    return main(["report", *map(str, arguments)])
+
+
+def test_winners_come_first_and_skips_and_context_follow(tmp_path):
+    rows = [*sweep(), untimed("dynamic", "skipped", "needs CUDA"), row("bins", 9, note="allocates")]
+    page = render(load_runs([write_run(tmp_path, rows)]))
+    expected = [
+        "sort/keys 2^20 tiled 143 µs 7.36× 2.09×",
+        "naive wins from 2^10; tiled wins from 2^14",
+        "Time (lower is better)",
+        "Speed-up over naive",
+        "dynamic cold 2^10 skipped: needs CUDA",
+        "bins cold 2^10 allocates",
+        "compiler g++ 12",
+    ]
+    places = [words(page).index(text) for text in expected]
+    assert places == sorted(places)
+    assert "portability" not in words(page).lower()
+
+
+def test_the_page_refers_to_nothing_outside_itself(tmp_path):
+    page = render(load_runs([write_run(tmp_path, sweep())]))
+    assert not re.search(r"https?:|<script|<link|\bsrc=|url\(|@import", page)
+    ids = re.findall(r'\bid="([^"]*)"', page)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r'href="([^"]*)"', page)) <= {f"#{each}" for each in ids}
+
+
+def test_a_plot_of_a_full_sweep_stays_small(tmp_path):
+    """Two machines have about 240 plots, and their page should stay near 3 MB."""
+    sizes = [2**exponent for exponent in range(22)]
+    names = ["floor", "auto", "naive", *"abcdef"]
+    rows = [row(n, 3 + i + s / 1e4, s, count=3) for s in sizes for i, n in enumerate(names)]
+    plots = re.findall(
+        r'<svg [^>]*role="img".*?</svg>', render(load_runs([write_run(tmp_path, rows)]))
+    )
+    assert len(plots) == 2
+    assert max(map(len, plots)) < 12_000
+
+
+def test_portability_is_the_harmonic_mean_of_the_efficiencies(tmp_path):
+    gpu = [row("floor", 10), row("auto", 20), row("naive", 40), row("dynamic", 8)]
+    cpu = [
+        row("floor", 100),
+        row("auto", 400),
+        row("naive", 400),
+        untimed("dynamic", "skipped", ""),
+    ]
+    folders = [write_run(tmp_path / "a", gpu), write_run(tmp_path / "b", cpu, backend="serial")]
+    text = words(render(load_runs(folders)))
+    assert "sort/keys 2^10 50% 25% 33% 40% 100% 57%" in text
+    assert "naive 2^10 25% 25% 25% 20% 100% 33%" in text
+    assert "dynamic 2^10 100% – – 100% – –" in text
+
+
+def test_portability_takes_a_size_that_the_time_cap_left_whole(tmp_path):
+    rows = [row(name, 10, size) for name in ("floor", "auto") for size in (1, 2, 4)]
+    whole = [*rows, *(row("naive", 20, size) for size in (1, 2, 4))]
+    runs = [write_run(tmp_path / "a", whole), write_run(tmp_path / "b", whole[:-1])]
+    found = portabilities([Standings(load_run(run)).in_mode("cold")[0] for run in runs])
+    assert {each.variant: (each.size, each.of_floor.portability) for each in found} == {
+        "auto": (2, 1),
+        "naive": (2, 0.5),
+    }
+
+
+def test_no_two_names_of_a_case_share_a_colour(tmp_path):
+    cases = {"one": ["auto", "floor", "naive", *"abcdefgh"], "two": ["h", *"uvwxyz", "naive", "a"]}
+    rows = [row(name, 5, case=case) for case, names in cases.items() for name in names]
+    looks = assign_looks([load_run(write_run(tmp_path, rows))])
+    for names in cases.values():
+        assert len({looks[name].colour for name in names}) == len(names)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [untimed("naive", "wrong", "3 mismatched")],
+        [row("floor", 3)],
+        [row("tiled", 0, size) for size in (0, 1)],
+        [row("naive", 1e9, size, mode="warm") for size in (100, 101)],
+        [row("naive", 5, 1), untimed("naive", "skipped", "no memory", 2**40)],
+    ],
+    ids=["no time", "a floor alone", "zeros", "warm alone", "one of two sizes"],
+)
+def test_sparse_runs_have_a_page(tmp_path, rows):
+    assert "sort/keys" in words(render(load_runs([write_run(tmp_path, rows)])))
+
+
+def test_plot_files_are_svg_with_safe_names(tmp_path):
+    run = write_run(tmp_path / "run", [*sweep(), row(r"_$\bad$", 5, case="../up")])
+    assert report(run, "--out", tmp_path / "new" / "page.html", "--plots", tmp_path / "plots") == 0
+    assert "Winners" in (tmp_path / "new" / "page.html").read_text()
+    texts = {
+        file.name: " ".join(ElementTree.parse(file).getroot().itertext())
+        for file in (tmp_path / "plots").iterdir()
+    }
+    assert "library (peer)" in texts.pop("sort-keys-cuda-cold.svg")
+    assert r"_$\bad$" in texts.pop("sort-_up-cuda-cold.svg")
+    assert not texts
+
+
+def test_a_bad_file_leaves_an_earlier_page_alone(tmp_path, capsys):
+    page = tmp_path / "page.html"
+    page.write_text("earlier")
+    (tmp_path / "cut.json").write_text('{"context": ')
+    assert report(tmp_path, "--out", page) == 2
+    assert "cut.json" in capsys.readouterr().err
+    assert page.read_text() == "earlier"
+
+
+def test_the_page_never_replaces_a_result_file(tmp_path):
+    results = write_run(tmp_path, sweep()) / "results.json.gz"
+    assert report(tmp_path, "--out", results) == 2
+    assert report(tmp_path, "--out", tmp_path) == 2
+    assert len(load_run(results).rows) == 30

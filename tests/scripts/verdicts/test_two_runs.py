@@ -1,0 +1,80 @@
+"""`compare OLD NEW`."""
+
+import pytest
+
+from made_up_runs import row, sweep, untimed, write_run
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "code"),
+    [
+        (row("tiled", 100), row("tiled", 110), "slower", 1),
+        (row("tiled", 100), row("tiled", 90), "faster", 0),
+        (row("tiled", 100), row("tiled", 104), "no change", 0),
+        (row("tiled", 4), row("tiled", 4.9), "no change", 0),
+        (row("tiled", 100, spread=0.4), row("tiled", 110, spread=0.4), "inconclusive", 0),
+        (row("tiled", 100, count=3), row("tiled", 200, count=3), "inconclusive", 0),
+        (row("tiled", 100), row("tiled", 200, count=2), "inconclusive", 0),
+        (row("tiled", 100), row("tiled", 2e5, count=3), "slower", 1),
+        (row("tiled", 100), row("tiled", 200, disturbed=True), "inconclusive", 0),
+        (row("tiled", 100), untimed("tiled", "wrong", "why"), "wrong", 1),
+        (row("tiled", 100), untimed("tiled", "failed", "why"), "failed", 1),
+        (row("tiled", 100), untimed("tiled", "skipped", "why"), "skipped", 0),
+        (untimed("tiled", "wrong", "why"), untimed("tiled", "wrong", "why"), "wrong", 1),
+        (untimed("tiled", "failed", "why"), untimed("tiled", "failed", "why"), "failed", 0),
+        (untimed("tiled", "wrong", "why"), row("tiled", 100), "inconclusive", 0),
+    ],
+)
+def test_verdict_and_exit_code(compare, old, new, verdict, code):
+    answer = compare([old], [new], "--format", "json")
+    assert (answer.records[0]["verdict"], answer.code) == (verdict, code)
+    table = compare([old], [new])
+    assert (f"1 row: 1 {verdict}." in table.out, table.code) == (True, code)
+
+
+def test_the_ratio_is_new_over_old_with_an_interval(compare):
+    (record,) = compare([row("tiled", 100)], [row("tiled", 110)], "--format", "json").records
+    assert (record["old_median_us"], record["median_us"]) == (100, 110)
+    assert 1.07 < record["ratio_low"] < record["ratio"] < record["ratio_high"] < 1.13
+    assert record["ratio"] == pytest.approx(1.1)
+
+
+@pytest.mark.parametrize(("threshold", "code"), [("0", 1), ("9", 1), ("11", 0), ("11%", 0)])
+def test_the_threshold(compare, threshold, code):
+    assert compare([row("tiled", 100)], [row("tiled", 110)], "--threshold", threshold).code == code
+
+
+def test_a_mode_hides_the_other_ones_times_but_not_its_faults(compare):
+    old = [row("tiled", 100), row("tiled", 100, mode="warm")]
+    slow = [row("tiled", 100), row("tiled", 150, mode="warm")]
+    wrong = [row("tiled", 100), untimed("tiled", "wrong", "why", mode="warm")]
+    assert compare(old, slow).code == 1
+    assert compare(old, slow, "--mode", "cold").code == 0
+    assert compare(old, wrong, "--mode", "cold").code == 1
+
+
+def test_a_subset_is_compared_with_the_whole_and_the_rest_is_listed(compare):
+    answer = compare(sweep(), [*sweep()[:10], row("radix", 7)])
+    assert answer.code == 0
+    assert "10 no change, 20 only in old, 1 only in new" in answer.out
+    assert "sort/keys tiled cold 2^14 to 2^20 only in old" in " ".join(answer.out.split())
+
+
+def test_runs_that_share_nothing_exit_2(compare):
+    answer = compare(sweep(), sweep(case="other"))
+    assert answer.code == 2
+    assert "no rows in common" in answer.err
+
+
+def test_differences_of_device_and_build_are_shown(compare, tmp_path):
+    new = write_run(tmp_path / "new", sweep(), device="Other GPU", commit="fff0000")
+    answer = compare(sweep(), new)
+    assert answer.line("device") == "device Test GPU Other GPU"
+    assert answer.line("commit") == "commit abc1234 fff0000"
+    assert "compiler" not in answer.out
+
+
+def test_long_lists_are_cut_unless_detail_is_asked_for(compare):
+    old, new = sweep(scale=10), sweep(scale=20)
+    assert "And 3 more, which --detail lists." in compare(old, new).out
+    assert compare(old, new, "--detail").out.count("+100.0%") == 18
