@@ -8,7 +8,7 @@ from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.results.rows import Row, RowKey
 from pentathlon_cli.results.runs import Run
 from pentathlon_cli.results.timing import Timing
-from pentathlon_cli.verdicts.drift import drifts
+from pentathlon_cli.verdicts.drift import OFFSET_US, drifts
 from pentathlon_cli.verdicts.statistics import (
     NEGLIGIBLE_US,
     SIGNIFICANCE,
@@ -83,7 +83,10 @@ def _judge_timed(
     old: Run, new: Run, pairs: Mapping[RowKey, tuple[Timing, Timing]], threshold: float
 ) -> dict[RowKey, Change]:
     drift = drifts(pairs, {key for key in pairs if new.rows[key].kind == "floor"})
-    ratios = {key: ratio_of(after, before, drift[key]) for key, (before, after) in pairs.items()}
+    ratios = {
+        key: ratio_of(after, before, drift[key], OFFSET_US[key.mode])
+        for key, (before, after) in pairs.items()
+    }
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}
     tested = [key for key in pairs if not obstacles[key]]
     p_values = dict(zip(tested, adjusted([ratios[key].p_value for key in tested]), strict=True))

@@ -17,6 +17,10 @@ from scipy import special
 from pentathlon_cli.results.rows import MODES, RowKey
 from pentathlon_cli.results.timing import Timing
 
+# The cost of a launch and a fence differs between two processes by about this much on an H100. It
+# moves all warm rows of a process together, so no step between sizes shows it.
+OFFSET_US = {"cold": 0.0, "warm": 0.4}
+
 # Short rows drift more than long ones, so each is judged by this many steps of about its length.
 _NEIGHBOURS = 100
 _FEWEST_STEPS = 10

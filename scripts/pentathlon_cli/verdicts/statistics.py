@@ -42,13 +42,18 @@ class Ratio:
         return 2 * float(special.stdtr(self.degrees_of_freedom, -distance))
 
 
-def ratio_of(numerator: Timing, denominator: Timing, drift: float = 0.0) -> Ratio:
-    """Welch's test on the logarithms of two medians, with `drift` as a third source of error.
+def ratio_of(
+    numerator: Timing, denominator: Timing, drift: float = 0.0, offset_us: float = 0.0
+) -> Ratio:
+    """Welch's test on the logarithms of two medians, with two more sources of error.
+
+    Both are standard deviations: `drift` is a share of the time, and `offset_us` adds to it.
 
     A rank test would not do: it knows nothing of drift, so it finds identical runs different, and
     with ten samples a side its smallest p-value is too large to stand out among thousands of rows.
     """
     variance = numerator.error**2 + denominator.error**2 + max(drift, LEAST_DRIFT) ** 2
+    variance += (offset_us / max(numerator.median_us, denominator.median_us)) ** 2
     doubt = sum(each.error**4 / max(each.count - 1, 1) for each in (numerator, denominator))
     doubt += drift**4 / _DRIFT_FREEDOM
     freedom = variance**2 / doubt if doubt else math.inf

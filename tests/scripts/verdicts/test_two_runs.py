@@ -12,6 +12,7 @@ from made_up_runs import row, sweep, untimed, write_run
         (row("tiled", 100), row("tiled", 90), "faster", 0),
         (row("tiled", 100), row("tiled", 104), "no change", 0),
         (row("tiled", 4), row("tiled", 4.9), "no change", 0),
+        (row("tiled", 10), row("tiled", 11.1), "slower", 1),
         (row("tiled", 100, spread=0.4), row("tiled", 110, spread=0.4), "inconclusive", 0),
         (row("tiled", 100, count=3), row("tiled", 200, count=3), "inconclusive", 0),
         (row("tiled", 100), row("tiled", 200, count=2), "inconclusive", 0),
