@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <pentathlon/stencil/auto.hpp>
+#include <pentathlon/stencil/naive.hpp>
+#include <pentathlon/stencil/prepare.hpp>
+#include <pentathlon/stencil/registers.hpp>
+#include <pentathlon/stencil/spmv.hpp>
+#include <pentathlon/stencil/tiled.hpp>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+namespace pentathlon {
+
+namespace stencil_variants {
+#ifdef PENTATHLON_HAS_KOKKOS_KERNELS
+using All = support::VariantList<Auto, Naive, Tiled, Registers, Spmv>;
+#else
+using All = support::VariantList<Auto, Naive, Tiled, Registers>;
+#endif
+}  // namespace stencil_variants
+
+namespace detail::stencil {
+
+template <class Input, class Layout>
+inline constexpr bool has_layout = std::is_same_v<typename Input::array_layout, Layout>;
+
+/// The axes that lie in reverse if the input does. A vector never does.
+template <class Input>
+inline constexpr int flippable =
+    support::rank_of<Input> == 1 || has_layout<Input, Kokkos::LayoutLeft> ? 0
+                                                                          : support::rank_of<Input>;
+
+template <class... Options>
+auto preprocess_of(const Options&... options) {
+  const Preprocess<Identity> none{Identity()};
+  return support::find_option<IsPreprocess>(none, options...).function;
+}
+
+template <int Flipped, class Extents, class Exec, class Function, class Input, class Outputs,
+          class... Options>
+std::string_view run(const Exec& exec, const Geometry& geometry, const Function& function,
+                     const Input& input, const Outputs& outputs, Options&... options) {
+  const Padding<int> zero(0);
+  const auto padding = padding_as<typename Input::non_const_value_type>(
+      support::find_option<IsPadding>(zero, options...).value);
+  const auto problem = std::apply(
+      [&](const auto&... views) {
+        static_assert((support::is_accessible<Exec, Input> && ... &&
+                       support::is_accessible<Exec, std::decay_t<decltype(views)>>),
+                      "the Views must be accessible from the execution space");
+        return make_problem<Flipped, Extents>(geometry, function, preprocess_of(options...),
+                                              padding, input, views...);
+      },
+      as_views(outputs));
+  NotLinear not_linear;
+  auto& linear = support::find_option<IsLinear>(not_linear, options...);
+  const Call<Exec, std::decay_t<decltype(problem)>, std::decay_t<decltype(linear)>> call{
+      exec, problem, linear};
+  return support::dispatch<stencil_variants::All>(call, options...);
+}
+
+template <class T, int Rank>
+struct Pointers {
+  using type = typename Pointers<T*, Rank - 1>::type;
+};
+template <class T>
+struct Pointers<T, 0> {
+  using type = T;
+};
+
+/// A std::tuple of new Views, one for each of `Values`.
+template <class Layout, class Space, class... Values, std::size_t Rank>
+auto allocate(const Tuple<Values...>* /*types*/, const std::array<std::size_t, Rank>& extents) {
+  const auto memory =
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("pentathlon::stencil::output"));
+  const auto layout = std::make_from_tuple<Layout>(extents);
+  return std::make_tuple(
+      Kokkos::View<typename Pointers<Values, Rank>::type, Layout, Space>(memory, layout)...);
+}
+
+}  // namespace detail::stencil
+
+/// The extents that each output of `stencil` must have, for the same input, window and options.
+/// There are as many as the input or the window has, whichever is more.
+template <class Input, class Extents, class... Options>
+auto stencil_extents(const Input& input, const Extents& window, const Options&... options) {
+  const auto geometry = detail::stencil::geometry_for(input, window, options...);
+  std::array<std::size_t, detail::stencil::rank_for<Input, Extents>> extents{};
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) extents[axis] = geometry.output[axis];
+  return extents;
+}
+
+/// Calls `function` on each sliding window of `input`, and writes what it returns to `outputs`.
+///
+/// `window` is `window<5, 5>()` or `window(rows, columns)`. `function` gets a window `w`, with
+/// `w(i, j)` and `w.extent(axis)`, and then as many of the output's int32 indices as it takes.
+/// It returns one value for one View, or `results(a, b)` for a `std::tuple` of Views. The Views
+/// have rank 1 to 6 and any layouts. `options` are a Shape, a Stride, a Padding, a Preprocess, a
+/// Linear and a variant, in any order. A Workspace is accepted, and not needed.
+///
+/// Queues its work on `exec`, and returns the name of the variant that does it. Throws InvalidInput
+/// or NotApplicable before any output is written.
+template <class Exec, class Function, class Input, class Extents, class Outputs, class... Options>
+std::string_view stencil(const Exec& exec, const Function& function, const Input& input,
+                         const Extents& window, const Outputs& outputs, Options&&... options) {
+  namespace detail = detail::stencil;
+  const detail::Geometry geometry = detail::geometry_for(input, window, options...);
+  constexpr int flippable = detail::flippable<Input>;
+  if constexpr (flippable > 0 && !detail::has_layout<Input, Kokkos::LayoutRight>) {
+    if (!detail::lies_reversed(input)) {
+      return detail::run<0, Extents>(exec, geometry, function, input, outputs, options...);
+    }
+  }
+  return detail::run<flippable, Extents>(exec, geometry, function, input, outputs, options...);
+}
+
+/// As `stencil`, but allocates the outputs and returns them: one View, or a `std::tuple` of Views
+/// if the function returns `results(...)`. Each has the type of its result, and is LayoutRight if
+/// the input is, else LayoutLeft.
+template <class Exec, class Function, class Input, class Extents, class... Options>
+auto stencilfun(const Exec& exec, const Function& function, const Input& input,
+                const Extents& window, Options&&... options) {
+  namespace detail = detail::stencil;
+  using Map = decltype(detail::preprocess_of(options...));
+  using Problem = detail::ProblemFor<0, Extents, Function, Map, Input>;
+  using Result = decltype(std::declval<const Problem&>().call(
+      typename Problem::Position(), detail::AnyRead<typename Problem::Value>()));
+  using Results = decltype(detail::as_tuple(std::declval<Result>()));
+  using Layout = std::conditional_t<detail::has_layout<Input, Kokkos::LayoutRight>,
+                                    Kokkos::LayoutRight, Kokkos::LayoutLeft>;
+  auto outputs = detail::allocate<Layout, typename Exec::memory_space>(
+      static_cast<const Results*>(nullptr), stencil_extents(input, window, options...));
+  stencil(exec, function, input, window, outputs, options...);
+  if constexpr (std::is_same_v<Result, Results>) {
+    return outputs;
+  } else {
+    return std::get<0>(outputs);
+  }
+}
+
+}  // namespace pentathlon

@@ -1,0 +1,143 @@
+#pragma once
+
+// Tiles whose shape is chosen at run time. They serve any rank, step and window that fits.
+
+#include <optional>
+#include <pentathlon/stencil/staging.hpp>
+#include <pentathlon/stencil/strips.hpp>
+#include <pentathlon/support/streaming.hpp>
+
+namespace pentathlon::detail::stencil {
+
+template <class Problem>
+struct BoxTuning {
+  static constexpr int threads = 128;
+  static constexpr int height = 8;
+  static constexpr int registers = sizeof(typename Problem::Value) <= 4 ? 64 : 128;
+  static constexpr int preferred_bytes = 24 * 1024;
+};
+
+template <class Exec, class Problem, class Tuning = BoxTuning<Problem>>
+struct BoxTiles {
+  using Value = typename Problem::Value;
+  using Position = typename Problem::Position;
+  using Offset = typename Problem::Offset;
+  static constexpr int rank = Problem::rank;
+  static constexpr bool on_gpu = support::is_cuda<Exec>;
+  static constexpr int height = on_gpu ? Tuning::height : host_height;
+  static constexpr int chunk = on_gpu ? Staging<Problem>::chunk : 1;
+  static constexpr int capacity =
+      (support::Backend<Exec>::scratch_bytes - support::aligned_scratch_bytes(64)) / sizeof(Value);
+
+  Problem problem;
+  Tiling<rank> tiling;
+
+  /// The output is not empty.
+  static std::optional<Tiling<rank>> plan(const Exec& exec, const Problem& problem) {
+    // Small arrays get small tiles, so that every processor has work.
+    const std::int64_t share =
+        problem.extents.product() / (4 * support::Backend<Exec>::processors(exec));
+    const int preferred = on_gpu ? Tuning::preferred_bytes / sizeof(Value) : capacity;
+    return plan_tiles<rank>(
+        problem, problem.input.stride,
+        {chunk, height, preferred, capacity, Tuning::threads * height, share, on_gpu ? 32 : 256});
+  }
+
+  static void launch(const Exec& exec, const Problem& problem, const Tiling<rank>& tiling) {
+    support::launch_streaming_teams<Tuning::threads, Tuning::registers>(
+        "pentathlon::stencil::tiled_boxes", exec, tiling.tiles.size(),
+        support::aligned_scratch_bytes(sizeof(Value) * tiling.scratch), BoxTiles{problem, tiling});
+  }
+
+  KOKKOS_FUNCTION void operator()(const support::Team<Exec>& team) const {
+    Value* const scratch = support::team_scratch<Value>(team);
+    const Offset index = tiling.tiles.index_of(team.league_rank());
+    Position first;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      first[axis] = std::int64_t{index[axis]} * tiling.outputs[axis];
+    }
+    const Staging<Problem> staging(problem, tiling, first);
+    if constexpr (on_gpu) {
+      const Value* const tile =
+          staging.template by_chunks<Tuning::threads>(team.team_rank(), scratch);
+      team.team_barrier();
+      make_strips(first, team.team_rank(), tile);
+      team.team_barrier();  // A team may go on to another tile.
+    } else {
+#ifndef __CUDA_ARCH__
+      staging.by_rows(scratch);
+      make_blocks(first, scratch);
+#endif
+    }
+  }
+
+ private:
+  /// The outputs of a tile, which has fewer at the array's far edges.
+  PENTATHLON_INLINE Offset outputs_from(const Position& first) const {
+    Offset count;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      count[axis] = support::opaque(static_cast<int>(
+          support::min<std::int64_t>(problem.extents[axis] - first[axis], tiling.outputs[axis])));
+    }
+    return count;
+  }
+
+  struct Strip {
+    Position first;
+    /// Of its first window in the tile.
+    int offset;
+    /// 0 or less if the strip lies past the array.
+    int rows;
+  };
+
+  PENTATHLON_INLINE Strip strip_at(const Position& first, const Offset& count, int item) const {
+    Offset at = tiling.strips.point(item);
+    at[1] *= height;
+    Strip strip{first, 0, support::min(count[1] - at[1], height)};
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      if (axis != 1 && at[axis] >= count[axis]) strip.rows = 0;
+      strip.first[axis] += at[axis];
+      at[axis] *= problem.step[axis];
+    }
+    strip.offset = offset_of<true>(tiling.pitch.at, at);
+    return strip;
+  }
+
+  PENTATHLON_INLINE void make_strips(const Position& first, int thread, const Value* tile) const {
+    const Offset count = outputs_from(first);
+    const Identity unchanged;
+    PENTATHLON_ROLLED
+    for (int item = thread; item < tiling.strips.size(); item += Tuning::threads) {
+      const Strip strip = strip_at(first, count, item);
+      const Source<Value, int, rank, Identity> source{tile + strip.offset, tiling.pitch, unchanged};
+      if constexpr (can_share<Problem>) {
+        if (strip.rows == height && problem.step[1] == 1) {
+          make_strip<height, true, false>(problem, strip.first, source);
+          continue;
+        }
+      }
+      make_each_by_width<Problem::Extents::is_fixed ? 0 : 7>(problem, strip.first, strip.rows,
+                                                             source);
+    }
+  }
+
+  void make_blocks(const Position& first, const Value* tile) const {
+    const Offset count = outputs_from(first);
+    const Identity unchanged;
+    // With the input's type of strides, this variant and `registers` share one make_block.
+    Position pitch;
+    for (int axis = 0; axis < rank; ++axis) pitch[axis] = tiling.pitch[axis];
+    for (int item = 0; item < tiling.strips.size(); item += tiling.outputs[0]) {
+      const Strip strip = strip_at(first, count, item);
+      if (strip.rows <= 0) continue;
+      make_block(
+          problem, strip.first, count[0], strip.rows,
+          Source<Value, std::int64_t, rank, Identity>{tile + strip.offset, pitch, unchanged});
+    }
+  }
+};
+
+}  // namespace pentathlon::detail::stencil

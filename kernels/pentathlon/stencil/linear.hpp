@@ -1,0 +1,185 @@
+#pragma once
+
+// The option that the variant `spmv` needs. stencil.hpp does not include this header, since Kokkos
+// Kernels is slow to compile.
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <pentathlon/stencil/matrix.hpp>
+#include <pentathlon/stencil/problem.hpp>
+#include <pentathlon/support/errors.hpp>
+#include <pentathlon/support/launch.hpp>
+#include <pentathlon/workspace.hpp>
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+namespace pentathlon {
+
+#ifdef PENTATHLON_HAS_KOKKOS_KERNELS
+namespace detail::stencil {
+
+/// What the function gives for one window.
+template <class Results>
+struct Response {
+  Results values;
+  bool was_read;
+};
+
+/// Shows the function each window that has a single 1, which gives the weights, and last a window
+/// that is `level` throughout, which shows most functions that are not linear.
+template <class Problem>
+struct Probe {
+  using T = typename Problem::Element;
+  static constexpr int level = -2;
+
+  Problem problem;
+  Box<Problem::rank> taps;
+  Response<typename Problem::Results>* responses;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t probe) const {
+    const typename Problem::Position wanted = taps.point(probe);
+    bool was_read = false;
+    responses[probe].values = problem.evaluate({}, [&](const typename Problem::Offset& tap) {
+      bool hit = true;
+      for (int axis = 0; axis < Problem::rank; ++axis) hit &= tap[axis] == wanted[axis];
+      was_read |= hit;
+      return static_cast<T>(probe == taps.size() ? level : hit ? 1 : 0);
+    });
+    responses[probe].was_read = was_read;
+  }
+};
+
+/// Item `index` of a Tuple whose items have one type.
+template <class First, class... Rest>
+const First& item_of(const Tuple<First, Rest...>& items, [[maybe_unused]] int index) {
+  if constexpr (sizeof...(Rest) > 0) {
+    if (index > 0) return item_of(items.rest, index - 1);
+  }
+  return items.first;
+}
+
+template <class T, int Rank>
+support::Strided<T, max_rank> with_every_axis(const support::Strided<T, Rank>& array) {
+  support::Strided<T, max_rank> full;
+  full.data = array.data;
+  for (int axis = 0; axis < max_rank; ++axis) {
+    full.extent[axis] = axis < Rank ? array.extent[axis] : 1;
+    full.stride[axis] = axis < Rank ? array.stride[axis] : 0;
+  }
+  return full;
+}
+
+template <int Rank>
+Sliding<max_rank> with_every_axis(const Sliding<Rank>& sliding) {
+  Sliding<max_rank> full;
+  for (int axis = 0; axis < max_rank; ++axis) {
+    full.extents[axis] = axis < Rank ? sliding.extents[axis] : 1;
+    full.window[axis] = axis < Rank ? sliding.window[axis] : 1;
+    full.step[axis] = axis < Rank ? sliding.step[axis] : 1;
+    full.before[axis] = axis < Rank ? sliding.before[axis] : 0;
+  }
+  return full;
+}
+
+/// For each output, the taps of the function.
+template <class Exec, class Problem, class T = typename Problem::Element>
+std::vector<std::vector<Tap<T>>> find_taps(const Exec& exec, const Problem& problem) {
+  typename Problem::Position window;
+  for (int axis = 0; axis < Problem::rank; ++axis) window[axis] = problem.window[axis];
+  const Box<Problem::rank> box(window);
+  Workspace<Exec> memory;
+  auto* const responses = memory.template mailbox<Response<typename Problem::Results>>(
+      exec, "pentathlon::stencil::spmv_weights", box.size() + 1);
+  support::launch_range("pentathlon::stencil::spmv_probe", exec, box.size() + 1,
+                        Probe<Problem>{problem, box, responses});
+  exec.fence();
+
+  std::vector<std::vector<Tap<T>>> taps(Problem::output_count);
+  for (int output = 0; output < Problem::output_count; ++output) {
+    double sum = 0;
+    double magnitude = 0;
+    for (std::int64_t k = 0; k < box.size(); ++k) {
+      if (!responses[k].was_read) continue;
+      Tap<T> tap{{}, item_of(responses[k].values, output)};
+      for (int axis = 0; axis < Problem::rank; ++axis) {
+        tap.at[axis] = static_cast<int>(box.point(k)[axis]);
+      }
+      taps[output].push_back(tap);
+      sum += tap.weight;
+      magnitude += std::fabs(tap.weight);
+    }
+    const double found = item_of(responses[box.size()].values, output) / Probe<Problem>::level;
+    const double rounding = static_cast<double>(box.size() + 1) * std::numeric_limits<T>::epsilon();
+    if (std::fabs(found - sum) > support::min(rounding, 0.25) * magnitude) {
+      throw NotApplicable("spmv does not apply: the function is not linear");
+    }
+  }
+  return taps;
+}
+
+}  // namespace detail::stencil
+#endif
+
+/// Option: promises that the function is linear, which lets the variant `spmv` run, and keeps that
+/// variant's matrix. The first call assembles it, and so does a call whose shapes, options or
+/// function differ from the last one's. Weights that the function reaches through a pointer or a
+/// View are not watched: call `clear` after changing them. Destroy it before Kokkos is finalised.
+class Linear {
+ public:
+  /// Frees the matrix.
+  void clear() {
+    key_.clear();
+    matrices_.reset();
+  }
+
+#ifdef PENTATHLON_HAS_KOKKOS_KERNELS
+  /// For the variant `spmv`.
+  template <class Exec, class Problem>
+  void apply(const Exec& exec, const Problem& problem) {
+    namespace detail = detail::stencil;
+    using Matrices = std::vector<detail::StencilMatrix<Exec, typename Problem::Element>>;
+    constexpr int most = std::numeric_limits<int>::max();
+    if (problem.input.span() > most || problem.extents.product() >= most ||
+        problem.window.template product<double>() >= most) {
+      throw NotApplicable("spmv does not apply: its rows and columns must number below 2^31");
+    }
+    if (std::string key = key_of<Exec>(problem); key != key_) {
+      clear();
+      auto matrices = std::make_shared<Matrices>();
+      for (const auto& taps : detail::find_taps(exec, problem)) {
+        matrices->emplace_back(exec, detail::with_every_axis<Problem::rank>(problem),
+                               detail::with_every_axis(problem.input), problem.padding, taps);
+      }
+      matrices_ = matrices;
+      key_ = std::move(key);
+    }
+    int output = 0;
+    for (auto& matrix : *static_cast<Matrices*>(matrices_.get())) {
+      matrix.multiply(exec, problem.input.data,
+                      detail::with_every_axis(detail::item_of(problem.outputs, output++)));
+    }
+  }
+#endif
+
+ private:
+  /// The bytes of all that the matrix depends on.
+  template <class Exec, class Problem>
+  static std::string key_of(const Problem& problem) {
+    std::string key = std::string(typeid(Exec).name()) + typeid(Problem).name();
+    const auto add = [&](const auto&... parts) {
+      (key.append(reinterpret_cast<const char*>(&parts), sizeof parts), ...);
+    };
+    add(problem.extents, problem.window, problem.step, problem.before, problem.input.extent,
+        problem.input.stride, problem.padding);
+    if constexpr (!std::is_empty_v<typename Problem::Function>) add(problem.function);
+    return key;
+  }
+
+  std::string key_;
+  std::shared_ptr<void> matrices_;
+};
+
+}  // namespace pentathlon

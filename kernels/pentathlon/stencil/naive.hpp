@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <pentathlon/stencil/problem.hpp>
+#include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/launch.hpp>
+#include <pentathlon/support/variants.hpp>
+
+namespace pentathlon {
+namespace detail::stencil {
+
+template <class Problem>
+struct NaiveKernel {
+  Problem problem;
+
+  /// `plane` counts through all axes after the first two.
+  KOKKOS_FUNCTION void operator()(std::int64_t x, std::int64_t y, std::int64_t plane) const {
+    typename Problem::Position output;
+    output[0] = x;
+    output[1] = y;
+    PENTATHLON_UNROLL
+    for (int axis = 2; axis < Problem::rank; ++axis) {
+      output[axis] = axis == Problem::rank - 1 ? plane : plane % problem.extents[axis];
+      plane /= problem.extents[axis];
+    }
+    problem.make_checked(output);
+  }
+};
+
+}  // namespace detail::stencil
+
+namespace stencil_variants {
+
+/// An MDRange with one output a work item, and a bounds check on each read.
+struct Naive : support::Variant {
+  static constexpr std::string_view name = "naive";
+
+  template <class Call>
+  static void run(const Call& call) {
+    using Exec = typename Call::Exec;
+    using Order = Kokkos::Rank<3, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+    using Policy = Kokkos::MDRangePolicy<Exec, Order, Kokkos::IndexType<std::int64_t>>;
+    using Corner = typename Policy::point_type;
+    const auto& extents = call.problem.extents;
+    if (extents.product() == 0) return;
+    const std::int64_t planes = extents.product() / (extents[0] * extents[1]);
+
+    constexpr std::int64_t tile_size = support::is_cuda<Exec> ? 128 : 1024;
+    const std::int64_t height = support::min<std::int64_t>(extents[1], 4);
+    const std::int64_t width = tile_size / (height == 3 ? 4 : height);
+    // Older versions of Kokkos pass the number of tiles on each axis to CUDA, which limits it.
+    constexpr std::int64_t most = 65535;
+    for (std::int64_t z = 0; z < planes; z += most) {
+      for (std::int64_t y = 0; y < extents[1]; y += most * height) {
+        for (std::int64_t x = 0; x < extents[0]; x += most * width) {
+          const Corner end = {{support::min(x + most * width, extents[0]),
+                               support::min(y + most * height, extents[1]),
+                               support::min(z + most, planes)}};
+          const Policy policy(call.exec, Corner{{x, y, z}}, end,
+                              typename Policy::tile_type{{width, height, 1}});
+          Kokkos::parallel_for("pentathlon::stencil::naive", support::light_weight(policy),
+                               detail::stencil::NaiveKernel<typename Call::Problem>{call.problem});
+        }
+      }
+    }
+  }
+};
+
+}  // namespace stencil_variants
+}  // namespace pentathlon

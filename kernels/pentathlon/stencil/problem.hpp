@@ -1,0 +1,271 @@
+#pragma once
+
+// One call of `stencil` as kernels see it, and the steps that all variants share: reading an
+// element, showing a window to the user's function, and storing its results.
+//
+// Axes here are in memory order, the fastest first. Only the window and the indices that the
+// user's function gets are in the caller's order.
+
+#include <cstdint>
+#include <pentathlon/stencil/arguments.hpp>
+#include <pentathlon/stencil/point.hpp>
+#include <pentathlon/support/opaque.hpp>
+#include <pentathlon/support/strided.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace pentathlon::detail::stencil {
+
+struct Identity {
+  template <class T>
+  PENTATHLON_INLINE T operator()(T value) const {
+    return value;
+  }
+};
+
+/// The window that the user's function gets. `Read` takes a point within it.
+template <class Problem, class Read>
+struct WindowView {
+  using value_type = typename Problem::Value;
+  using Extents = typename Problem::Extents;
+
+  template <class... Indices>
+  PENTATHLON_INLINE value_type operator()(Indices... indices) const {
+    static_assert(sizeof...(Indices) <= max_rank, "a window takes at most 6 indices");
+    const int given[max_rank] = {static_cast<int>(indices)...};
+    typename Problem::Offset tap;
+    // Indices past the window's rank can only be 0.
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < Extents::rank; ++axis) tap[Problem::swap_order(axis)] = given[axis];
+    return read(tap);
+  }
+
+  PENTATHLON_INLINE int extent(int axis) const {
+    if constexpr (Extents::is_fixed) {
+      return Extents::extent(axis);
+    } else {
+      // A search instead of a subscript, which would force the extents out of registers.
+      int found = 1;
+      PENTATHLON_UNROLL
+      for (int known = 0; known < Extents::rank; ++known) {
+        if (known == axis) found = extents[Problem::swap_order(known)];
+      }
+      return found;
+    }
+  }
+
+  typename Problem::Offset extents;
+  Read read;
+};
+
+/// Stands for a `Read` where only types matter.
+template <class Value>
+struct AnyRead {
+  template <class Tap>
+  PENTATHLON_INLINE Value operator()(const Tap& /*tap*/) const {
+    return Value();
+  }
+};
+
+/// How many int32 indices `Function` takes after a window, or -1 if it cannot be called.
+template <class Function, class Window, class... Indices>
+constexpr int count_indices() {
+  if constexpr (std::is_invocable_v<const Function&, const Window&, Indices...>) {
+    return sizeof...(Indices);
+  } else if constexpr (sizeof...(Indices) == max_rank) {
+    return -1;
+  } else {
+    return count_indices<Function, Window, Indices..., std::int32_t>();
+  }
+}
+
+template <class Problem>
+struct IndexCount {
+  static constexpr int value =
+      count_indices<typename Problem::Function,
+                    WindowView<Problem, AnyRead<typename Problem::Value>>>();
+  static_assert(value >= 0,
+                "the function must take a window and up to 6 int32 indices; a parameter of type "
+                "Window<T, Extents...> must name the preprocessed type and the call's extents");
+};
+
+template <class Value>
+PENTATHLON_INLINE Tuple<Value> as_tuple(const Value& value) {
+  return {value, {}};
+}
+
+template <class... Values>
+PENTATHLON_INLINE Tuple<Values...> as_tuple(const Tuple<Values...>& values) {
+  return values;
+}
+
+/// Where the windows lie. It is the same type for every function and element type.
+template <int Rank>
+struct Sliding {
+  /// Of the outputs.
+  Point<std::int64_t, Rank> extents;
+  Point<int, Rank> window;
+  /// It is 1 on an axis with one output.
+  Point<int, Rank> step;
+  Point<int, Rank> before;
+
+  /// Where the window of an output begins in the input. It may be negative.
+  PENTATHLON_INLINE Point<std::int64_t, Rank> corner(
+      const Point<std::int64_t, Rank>& output) const {
+    Point<std::int64_t, Rank> first;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < Rank; ++axis) first[axis] = output[axis] * step[axis] - before[axis];
+    return first;
+  }
+};
+
+/// The first `Flipped` axes of the caller's arrays lie in memory in reverse.
+template <class UserFunction, class UserMap, class T, class WindowExtents, int CallerRank,
+          int Flipped, class... Outputs>
+struct Problem : Sliding<support::max(CallerRank, 2)> {
+  static constexpr int caller_rank = CallerRank;
+  /// Kernels are simpler with two axes at least.
+  static constexpr int rank = support::max(CallerRank, 2);
+  using Function = UserFunction;
+  using Map = UserMap;
+  using Element = T;
+  using Value = std::decay_t<std::invoke_result_t<const Map&, T>>;
+  using Extents = WindowExtents;
+  using Position = Point<std::int64_t, rank>;
+  using Offset = Point<int, rank>;
+  using Results = Tuple<Outputs...>;
+  using Cursor = Tuple<Outputs*...>;
+  static constexpr int output_count = sizeof...(Outputs);
+  static constexpr bool has_preprocess = !std::is_same_v<Map, Identity>;
+
+  support::Strided<const T, rank> input;
+  Tuple<support::Strided<Outputs, rank>...> outputs;
+  T padding;
+  Function function;
+  Map preprocess;
+
+  /// Turns an axis of the caller into one in memory order, and back.
+  static PENTATHLON_INLINE constexpr int swap_order(int axis) {
+    return axis < Flipped ? Flipped - 1 - axis : axis;
+  }
+
+  /// The element at `tap` of the window that begins at `first`, or the padding.
+  PENTATHLON_INLINE T read_checked(const Position& first, const Offset& tap) const {
+    bool inside = true;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      inside &= within(first[axis] + tap[axis], input.extent[axis]);
+    }
+    return inside ? input.data[offset_of(input.stride, first) + offset_of(input.stride, tap)]
+                  : padding;
+  }
+
+  /// Calls the user's function for one output. `read(tap)` gives preprocessed elements.
+  /// A `Width` other than 0 is the window's extent on axis 0, as a constant.
+  template <int Width = 0, class Read>
+  PENTATHLON_INLINE auto call(const Position& output, const Read& read) const {
+    Offset taps = this->window;
+    if constexpr (Width > 0) taps[0] = Width;
+    return call_with(WindowView<Problem, Read>{taps, read}, output,
+                     std::make_integer_sequence<int, IndexCount<Problem>::value>());
+  }
+
+  /// As `call`, with each result in the type of its output.
+  template <int Width = 0, class Read>
+  PENTATHLON_INLINE Results evaluate(const Position& output, const Read& read) const {
+    return convert<Outputs...>(as_tuple(call<Width>(output, read)));
+  }
+
+  /// Where the results of `output` go.
+  template <bool Unit = false>
+  PENTATHLON_INLINE Cursor cursor_at(const Position& output) const {
+    return addresses<Unit>(outputs, output);
+  }
+
+  /// Stores `values`, and moves `cursor` one step along axis 1.
+  PENTATHLON_INLINE void store(Cursor& cursor, const Results& values) const {
+    store_each(outputs, cursor, values);
+  }
+
+  /// Makes one output with a bounds check on each read.
+  PENTATHLON_INLINE void make_checked(const Position& output) const {
+    const Position first = this->corner(output);
+    const auto read = [&](const Offset& tap) { return preprocess(read_checked(first, tap)); };
+    Cursor cursor = cursor_at(output);
+    store(cursor, evaluate(output, read));
+  }
+
+  /// Whether neighbours along axis 0 are neighbours in memory, in every output.
+  PENTATHLON_INLINE bool has_dense_outputs() const { return are_dense(outputs); }
+
+ private:
+  template <class View, int... Axes>
+  PENTATHLON_INLINE auto call_with(const View& view, [[maybe_unused]] const Position& output,
+                                   std::integer_sequence<int, Axes...> /*axes*/) const {
+    return function(view, index_of<Axes>(output)...);
+  }
+
+  template <int Axis>
+  static PENTATHLON_INLINE std::int32_t index_of(const Position& output) {
+    return Axis < rank ? static_cast<std::int32_t>(output[swap_order(Axis % rank)]) : 0;
+  }
+
+  template <class To, class... Others, class From, class... Rest>
+  static PENTATHLON_INLINE Tuple<To, Others...> convert(const Tuple<From, Rest...>& values) {
+    static_assert(sizeof...(Others) == sizeof...(Rest),
+                  "the function must return one value for each output");
+    if constexpr (sizeof...(Rest) == 0) {
+      return {static_cast<To>(values.first), {}};
+    } else {
+      return {static_cast<To>(values.first), convert<Others...>(values.rest)};
+    }
+  }
+
+  template <bool Unit, class First, class... Rest>
+  static PENTATHLON_INLINE Tuple<First*, Rest*...> addresses(
+      const Tuple<support::Strided<First, rank>, support::Strided<Rest, rank>...>& arrays,
+      const Position& output) {
+    First* const address = arrays.first.data + offset_of<Unit>(arrays.first.stride, output);
+    if constexpr (sizeof...(Rest) == 0) {
+      return {support::opaque(address), {}};
+    } else {
+      return {support::opaque(address), addresses<Unit>(arrays.rest, output)};
+    }
+  }
+
+  template <class Arrays, class Addresses, class Values>
+  static PENTATHLON_INLINE void store_each(const Arrays& arrays, Addresses& cursor,
+                                           const Values& values) {
+    *cursor.first = values.first;
+    cursor.first = support::opaque(cursor.first + arrays.first.stride[1]);
+    if constexpr (!std::is_empty_v<decltype(arrays.rest)>) {
+      store_each(arrays.rest, cursor.rest, values.rest);
+    }
+  }
+
+  template <class Arrays>
+  static PENTATHLON_INLINE bool are_dense([[maybe_unused]] const Arrays& arrays) {
+    if constexpr (std::is_empty_v<Arrays>) {
+      return true;
+    } else {
+      return arrays.first.stride[0] == 1 && are_dense(arrays.rest);
+    }
+  }
+};
+
+/// Stands for the absence of the option `Linear`.
+struct NotLinear {};
+
+/// What a variant gets.
+template <class ExecutionSpace, class ProblemType, class LinearOption>
+struct Call {
+  using Exec = ExecutionSpace;
+  using Problem = ProblemType;
+  using Linear = LinearOption;
+
+  const Exec& exec;
+  const Problem& problem;
+  Linear& linear;
+};
+
+}  // namespace pentathlon::detail::stencil

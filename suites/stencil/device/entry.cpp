@@ -1,0 +1,74 @@
+// All entries are in one file, because Kokkos Kernels takes long to compile.
+
+#include <cstring>
+#include <pentathlon/stencil/linear.hpp>
+
+#include "suites/stencil/device/call.hpp"
+
+namespace stencil_suite {
+namespace {
+
+using pentathlon::window;
+
+template <class Function, class T>
+Function with_weights(const Request<T>& request) {
+  Function function{};
+  std::memcpy(function.weights, request.weights, sizeof function.weights);
+  return function;
+}
+
+}  // namespace
+
+std::vector<std::string> variant_names() { return pentathlon::stencil_variants::All::names(); }
+
+std::shared_ptr<pentathlon::Linear> make_linear() { return std::make_shared<pentathlon::Linear>(); }
+
+template <class T>
+std::string_view conv5x5(const Request<T>& request) {
+  return call(request, with_weights<Convolve<T>>(request), window<5, 5>(), *request.linear);
+}
+
+std::string_view conv5x5_runtime(const Request<float>& request) {
+  const Extents& extents = request.geometry.window;
+  return call(request, with_weights<Convolve<float>>(request), window(extents[0], extents[1]),
+              *request.linear);
+}
+
+std::string_view conv5x5_right(const Request<float>& request) {
+  return call<Kokkos::LayoutRight>(request, with_weights<ConvolveMirrored>(request),
+                                   window<1, 5, 5>(), *request.linear);
+}
+
+std::string_view box3x3x3(const Request<float>& request) {
+  return call(request, BoxSum{}, window<3, 3, 3>(), *request.linear);
+}
+
+std::string_view max3x3(const Request<std::uint8_t>& request) {
+  return call(request, Maximum{}, window<3, 3>());
+}
+
+std::string_view sobel(const Request<float>& request) {
+  return call<Kokkos::LayoutLeft, 2>(request, Sobel{}, window<3, 3>(), *request.linear);
+}
+
+template <class T>
+std::string_view weigh(const Request<T>& request) {
+  return call_on_any_window(request, Weigh<T>{request.device_weights}, *request.linear);
+}
+
+template <class T>
+std::string_view reduce(const Request<T>& request) {
+  return call_on_any_window(request, Reduce<T>{request.reduction}, *request.linear);
+}
+
+template std::string_view conv5x5(const Request<float>&);
+template std::string_view conv5x5(const Request<double>&);
+template std::string_view weigh(const Request<float>&);
+template std::string_view weigh(const Request<double>&);
+template std::string_view reduce(const Request<std::uint8_t>&);
+template std::string_view reduce(const Request<std::int64_t>&);
+template std::string_view reduce(const Request<std::uint64_t>&);
+template std::string_view reduce(const Request<float>&);
+template std::string_view reduce(const Request<double>&);
+
+}  // namespace stencil_suite

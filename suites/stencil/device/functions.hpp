@@ -1,0 +1,114 @@
+#pragma once
+
+// The functions of the cases and of `solve`, written as any user of the library would write them.
+
+#include <pentathlon/stencil.hpp>
+
+#include "suites/stencil/reference.hpp"
+
+namespace stencil_suite {
+
+/// A weighted sum over a window of up to 5 x 5.
+template <class T>
+struct Convolve {
+  T weights[5][5];
+
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION T operator()(const Window& x) const {
+    T sum = 0;
+    for (int j = 0; j < x.extent(1); ++j) {
+      for (int i = 0; i < x.extent(0); ++i) sum += x(i, j) * weights[j][i];
+    }
+    return sum;
+  }
+};
+
+/// The same over the last two of three axes.
+struct ConvolveMirrored {
+  float weights[5][5];
+
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION float operator()(const Window& x) const {
+    float sum = 0;
+    for (int i = 0; i < 5; ++i) {
+      for (int j = 0; j < 5; ++j) sum += x(0, i, j) * weights[i][j];
+    }
+    return sum;
+  }
+};
+
+struct BoxSum {
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION float operator()(const Window& x) const {
+    float sum = 0;
+    for (int k = 0; k < 3; ++k) {
+      for (int j = 0; j < 3; ++j) {
+        for (int i = 0; i < 3; ++i) sum += x(i, j, k);
+      }
+    }
+    return sum;
+  }
+};
+
+struct Maximum {
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION std::uint8_t operator()(const Window& x) const {
+    std::uint8_t most = 0;
+    for (int j = 0; j < 3; ++j) {
+      for (int i = 0; i < 3; ++i) most = x(i, j) > most ? x(i, j) : most;
+    }
+    return most;
+  }
+};
+
+struct Sobel {
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION auto operator()(const Window& x) const {
+    return pentathlon::results((x(2, 0) - x(0, 0)) + 2 * (x(2, 1) - x(0, 1)) + (x(2, 2) - x(0, 2)),
+                               (x(0, 2) - x(0, 0)) + 2 * (x(1, 2) - x(1, 0)) + (x(2, 2) - x(2, 0)));
+  }
+};
+
+/// Joins the elements of a window of rank 3, in column-major order, with `join(total, element)`.
+template <class T, class Window, class Join>
+KOKKOS_INLINE_FUNCTION T fold(const Window& x, T total, const Join& join) {
+  for (int k = 0; k < x.extent(2); ++k) {
+    for (int j = 0; j < x.extent(1); ++j) {
+      for (int i = 0; i < x.extent(0); ++i) total = join(total, x(i, j, k));
+    }
+  }
+  return total;
+}
+
+/// A weighted sum over any window of rank 3.
+template <class T>
+struct Weigh {
+  const T* weights;
+
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION T operator()(const Window& x) const {
+    const T* weight = weights;
+    return fold(x, T{0}, [&](T sum, T element) { return sum + element * *weight++; });
+  }
+};
+
+template <class T>
+struct Reduce {
+  Reduction reduction;
+
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION T operator()(const Window& x) const {
+    if (reduction == Reduction::sum) {
+      // Unsigned sums wrap, where signed ones would be undefined.
+      using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
+      return static_cast<T>(
+          fold(x, Sum{0}, [](Sum sum, T element) { return sum + static_cast<Sum>(element); }));
+    }
+    return fold(x, x(0, 0, 0), [least = reduction == Reduction::min](T best, T element) {
+      const bool is_nan = element != element;  // NOLINT(misc-redundant-expression)
+      return is_nan || (least ? element < best : element > best) ? element : best;
+    });
+  }
+};
+
+}  // namespace stencil_suite

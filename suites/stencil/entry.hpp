@@ -1,0 +1,57 @@
+#pragma once
+
+// The library's call with each of the suite's functions, for code that does not include Kokkos.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suites/stencil/reference.hpp"
+
+namespace pentathlon {
+class Linear;
+}
+
+namespace stencil_suite {
+
+/// One call, on column-major arrays of rank 3 in device memory.
+template <class T>
+struct Request {
+  Geometry geometry;
+  const T* input = nullptr;
+  std::vector<T*> outputs = {};
+  T padding = 0;
+  /// Those of the first output, on the host and on the device.
+  const T* weights = nullptr;
+  const T* device_weights = nullptr;
+  Reduction reduction = Reduction::sum;
+  pentathlon::Linear* linear = nullptr;
+  std::string_view variant = "auto";
+};
+
+/// Queues pentathlon::stencil on the harness's instance.
+template <class T>
+using Entry = std::string_view (*)(const Request<T>&);
+
+std::vector<std::string> variant_names();
+std::shared_ptr<pentathlon::Linear> make_linear();
+
+/// For float and double.
+template <class T>
+std::string_view conv5x5(const Request<T>& request);
+std::string_view conv5x5_runtime(const Request<float>& request);
+/// The same memory as LayoutRight arrays, whose axes and window are mirrored.
+std::string_view conv5x5_right(const Request<float>& request);
+std::string_view box3x3x3(const Request<float>& request);
+std::string_view max3x3(const Request<std::uint8_t>& request);
+std::string_view sobel(const Request<float>& request);
+
+/// Any window, for the types of `weighted_sums` and `reductions`.
+template <class T>
+std::string_view weigh(const Request<T>& request);
+template <class T>
+std::string_view reduce(const Request<T>& request);
+
+}  // namespace stencil_suite

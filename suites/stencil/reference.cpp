@@ -1,0 +1,107 @@
+#include "suites/stencil/reference.hpp"
+
+#include <type_traits>
+
+namespace stencil_suite {
+
+Extents extents_of(const std::vector<std::int64_t>& leading) {
+  Extents extents = {1, 1, 1, 1, 1, 1};
+  std::copy(leading.begin(), leading.end(), extents.begin());
+  return extents;
+}
+
+std::int64_t count_of(const Extents& extents) {
+  std::int64_t count = 1;
+  for (const std::int64_t extent : extents) count *= extent;
+  return count;
+}
+
+Extents indices_of(std::int64_t position, const Extents& extents) {
+  Extents indices = {};
+  for (int axis = 0; position > 0; position /= extents[axis++]) {
+    indices[axis] = position % extents[axis];
+  }
+  return indices;
+}
+
+Extents Geometry::output() const {
+  Extents lengths;
+  for (int axis = 0; axis < axes; ++axis) {
+    std::int64_t length = input[axis];
+    if (shape == Shape::full) length += window[axis] - 1;
+    if (shape == Shape::valid) length -= window[axis] - 1;
+    lengths[axis] = length <= 0 ? 0 : (length - 1) / stride[axis] + 1;
+  }
+  return lengths;
+}
+
+std::int64_t Geometry::before(int axis) const {
+  if (shape == Shape::full) return window[axis] - 1;
+  return shape == Shape::same ? (window[axis] - 1) / 2 : 0;
+}
+
+template <class T>
+Answer<T> weighted_sums(const Geometry& geometry, const std::vector<T>& input, T padding,
+                        const std::vector<T>& weights) {
+  struct Total {
+    T sum;
+    T magnitude;
+  };
+  using Limits = std::numeric_limits<T>;
+  const auto taps = static_cast<T>(count_of(geometry.window));
+  Answer<T> answer;
+  answer.values.resize(count_of(geometry.output()));
+  answer.bounds.resize(answer.values.size());
+  fold_windows(
+      geometry, input, padding, Total{0, 0},
+      [&](Total& total, T element, std::int64_t tap) {
+        const T product = weights.empty() ? element : element * weights[tap];
+        total.sum += product;
+        total.magnitude += std::fabs(product);
+      },
+      [&](std::int64_t position, const Total& total) {
+        answer.values[position] = total.sum;
+        // The smallest normal number allows for underflow. An infinite sum has to be met exactly.
+        const T bound = taps * Limits::epsilon() * (total.magnitude + Limits::min());
+        answer.bounds[position] = std::isinf(total.sum) ? 0 : bound;
+      });
+  return answer;
+}
+
+template <class T>
+Answer<T> reductions(const Geometry& geometry, const std::vector<T>& input, T padding,
+                     Reduction reduction) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (reduction == Reduction::sum) return weighted_sums<T>(geometry, input, padding, {});
+  }
+  Answer<T> answer{std::vector<T>(count_of(geometry.output()))};
+  fold_windows(
+      geometry, input, padding, T{0},
+      [reduction](T& total, T element, std::int64_t tap) {
+        if (reduction == Reduction::sum) {
+          total = static_cast<T>(static_cast<std::uint64_t>(total) +
+                                 static_cast<std::uint64_t>(element));
+          return;
+        }
+        const bool better = reduction == Reduction::min ? element < total : element > total;
+        total = tap == 0 || better || std::isnan(element) ? element : total;
+      },
+      [&](std::int64_t position, T total) { answer.values[position] = total; });
+  return answer;
+}
+
+template <class T>
+using Array = const std::vector<T>&;
+
+template Answer<float> weighted_sums(const Geometry&, Array<float>, float, Array<float>);
+template Answer<double> weighted_sums(const Geometry&, Array<double>, double, Array<double>);
+template Answer<std::uint8_t> reductions(const Geometry&, Array<std::uint8_t>, std::uint8_t,
+                                         Reduction);
+template Answer<std::int64_t> reductions(const Geometry&, Array<std::int64_t>, std::int64_t,
+                                         Reduction);
+template Answer<std::uint64_t> reductions(const Geometry&, Array<std::uint64_t>, std::uint64_t,
+                                          Reduction);
+template Answer<float> reductions(const Geometry&, Array<float>, float, Reduction);
+template Answer<double> reductions(const Geometry&, Array<double>, double, Reduction);
+
+}  // namespace stencil_suite

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "harness/npy.hpp"
+#include "harness/solver.hpp"
+#include "suites/stencil/workload.hpp"
+
+namespace stencil_suite {
+namespace {
+
+using harness::Arguments;
+using harness::NpyFile;
+using harness::require;
+using Numbers = std::vector<std::int64_t>;
+
+constexpr std::size_t highest_rank = 3;
+constexpr std::int64_t largest_number = std::numeric_limits<int>::max();
+
+template <class Choice>
+Choice choose(const Arguments& arguments, const std::string& flag,
+              const std::map<std::string, Choice>& choices) {
+  const auto found = choices.find(arguments.text(flag));
+  if (found != choices.end()) return found->second;
+  std::string names;
+  for (const auto& choice : choices) names += (names.empty() ? "" : ", ") + choice.first;
+  throw harness::InvalidInput(
+      harness::join(flag, " is \"", arguments.text(flag), "\"; expected one of ", names));
+}
+
+/// The window or the stride that `source` gives.
+Numbers checked(const Numbers& numbers, const std::string& source, std::size_t most) {
+  require(numbers.size() <= most, source, " has ", numbers.size(), " numbers; expected at most ",
+          most);
+  for (std::size_t axis = 0; axis < numbers.size(); ++axis) {
+    require(numbers[axis] >= 1 && numbers[axis] <= largest_number, source, " is ", numbers[axis],
+            " on axis ", axis, "; expected 1 to ", largest_number);
+  }
+  return numbers;
+}
+
+/// Integers are read as such, since a double would lose the last digits of a large one.
+template <class T>
+T padding_of(const Arguments& arguments) {
+  if (!arguments.has("--padding")) return 0;
+  const std::string& text = arguments.text("--padding");
+  if constexpr (std::is_integral_v<T>) {
+    T value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    require(error == std::errc() && end == text.data() + text.size(), "--padding is \"", text,
+            "\"; expected a whole number from ", +std::numeric_limits<T>::lowest(), " to ",
+            +std::numeric_limits<T>::max());
+    return value;
+  } else {
+    const double value = arguments.number("--padding");
+    require(!std::isfinite(value) || std::isfinite(static_cast<T>(value)), "--padding is ", text,
+            ", which is too large for the input's type");
+    return static_cast<T>(value);
+  }
+}
+
+/// Both orders of a file thus give the same sums, from one compiled form of each function.
+template <class T>
+std::vector<T> read_column_major(const NpyFile& file) {
+  std::vector<T> given = file.read<T>();
+  if (file.fortran_order || file.shape.size() == 1 || given.empty()) return given;
+  harness::require_memory(0, static_cast<double>(given.size() * sizeof(T)));
+  std::vector<T> turned(given.size());
+  const std::int64_t first = file.shape.front();
+  const std::int64_t last = file.shape.back();
+  const std::int64_t middle = file.size() / (first * last);
+  // A block of rows stays in the cache while its columns are written.
+  constexpr std::int64_t block = 32;
+  harness::parallel_for((first + block - 1) / block, [&](std::int64_t part) {
+    for (std::int64_t y = 0; y < middle; ++y) {
+      for (std::int64_t z = 0; z < last; ++z) {
+        for (std::int64_t x = part * block; x < std::min((part + 1) * block, first); ++x) {
+          turned[(z * middle + y) * first + x] = given[(x * middle + y) * last + z];
+        }
+      }
+    }
+  });
+  return turned;
+}
+
+template <class T>
+harness::Task make_task(const Arguments& arguments, const NpyFile& input, const Numbers& window,
+                        Function<T> function) {
+  const std::size_t rank = std::max(input.shape.size(), window.size());
+  Geometry geometry{extents_of(input.shape), extents_of(window), Shape::full};
+  if (arguments.has("--shape")) {
+    geometry.shape =
+        choose<Shape>(arguments, "--shape",
+                      {{"full", Shape::full}, {"same", Shape::same}, {"valid", Shape::valid}});
+  }
+  if (arguments.has("--stride")) {
+    Numbers stride = checked(arguments.integers("--stride"), "--stride", rank);
+    if (stride.size() == 1) stride.resize(rank, stride[0]);
+    geometry.stride = extents_of(stride);
+  }
+  function.padding = padding_of<T>(arguments);
+  Workload<T>::require_memory(geometry, function);
+  const auto workload =
+      std::make_shared<Workload<T>>(geometry, std::move(function), read_column_major<T>(input));
+  const Extents output = geometry.output();
+  const harness::NpyLayout layout{input.type, Numbers(output.begin(), output.begin() + rank), true};
+  const std::string& out = arguments.text("--out");
+  return {workload, [=] { harness::write_npy(out, layout, workload->output()); }};
+}
+
+harness::Task open_weighted(const Arguments& arguments, const NpyFile& input) {
+  const NpyFile weights(arguments.text("--weights"));
+  weights.require_rank(1, highest_rank);
+  const Numbers window = checked(weights.shape, weights.path() + ": its extent", highest_rank);
+  return input.with_type<float, double>([&](auto zero) {
+    using T = decltype(zero);
+    return make_task<T>(arguments, input, window, {weigh<T>, {read_column_major<T>(weights)}});
+  });
+}
+
+harness::Task open_reduced(const Arguments& arguments, const NpyFile& input) {
+  const auto reduction = choose<Reduction>(
+      arguments, "--op",
+      {{"sum", Reduction::sum}, {"min", Reduction::min}, {"max", Reduction::max}});
+  const Numbers window = checked(arguments.integers("--window"), "--window", highest_rank);
+  require(reduction != Reduction::sum || input.type.kind != 'u', input.path(), ": holds ",
+          input.type.name(), "; --op sum expected i8, f4 or f8");
+  return input.with_type<std::uint8_t, std::int64_t, std::uint64_t, float, double>([&](auto zero) {
+    using T = decltype(zero);
+    return make_task<T>(arguments, input, window, {reduce<T>, {}, reduction});
+  });
+}
+
+harness::Task open(const Arguments& arguments) {
+  const bool weighted = arguments.has("--weights");
+  require(weighted != arguments.has("--op") && weighted != arguments.has("--window"),
+          "give either --weights, or --op and --window");
+  const NpyFile input(arguments.text("--input"));
+  input.require_rank(1, highest_rank);
+  return weighted ? open_weighted(arguments, input) : open_reduced(arguments, input);
+}
+
+}  // namespace
+}  // namespace stencil_suite
+
+std::vector<harness::Solver> harness::make_solvers() {
+  return {{"stencil",
+           stencil_suite::variant_names(),
+           {"--input", "--weights", "--op", "--window", "--shape", "--stride", "--padding"},
+           {},
+           stencil_suite::open}};
+}

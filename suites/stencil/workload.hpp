@@ -1,0 +1,130 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "harness/workload.hpp"
+#include "suites/stencil/entry.hpp"
+
+namespace stencil_suite {
+
+/// A stencil, as the library and as the reference compute it.
+template <class T>
+struct Function {
+  Entry<T> entry;
+  /// One column-major window for each output. With none, the one output is `reduction`.
+  std::vector<std::vector<T>> weights = {};
+  Reduction reduction = Reduction::sum;
+  T padding = 0;
+
+  int outputs() const { return weights.empty() ? 1 : static_cast<int>(weights.size()); }
+};
+
+/// As a double, since it may be too large for an integer.
+inline double elements_of(const Extents& extents) {
+  double count = 1;
+  for (const std::int64_t extent : extents) count *= static_cast<double>(extent);
+  return count;
+}
+
+template <class T>
+class Workload final : public harness::Workload {
+ public:
+  /// Throws OutOfMemory unless the input and the outputs fit.
+  static void require_memory(const Geometry& geometry, const Function<T>& function) {
+    const double input = elements_of(geometry.input) * sizeof(T);
+    const double outputs = elements_of(geometry.output()) * function.outputs() * sizeof(T);
+    harness::require_memory(input + outputs, input);
+  }
+
+  Workload(const Geometry& geometry, Function<T> function, std::vector<T> input)
+      : geometry_(geometry),
+        function_(std::move(function)),
+        host_input_(std::move(input)),
+        input_(host_input_) {
+    if (!function_.weights.empty()) weights_ = harness::DeviceArray<T>(function_.weights[0]);
+    for (int k = 0; k < function_.outputs(); ++k) {
+      outputs_.emplace_back(count_of(geometry.output()));
+    }
+  }
+
+  harness::Traffic traffic() override {
+    return {static_cast<double>(input_.bytes()),
+            static_cast<double>(outputs_.size() * outputs_[0].bytes())};
+  }
+
+  harness::Trial prepare(const std::string& name) override {
+    Request<T> request{geometry_, input_.data()};
+    for (const auto& output : outputs_) request.outputs.push_back(output.data());
+    request.padding = function_.padding;
+    if (!function_.weights.empty()) request.weights = function_.weights[0].data();
+    request.device_weights = weights_.data();
+    request.reduction = function_.reduction;
+    request.linear = linear_.get();
+    const auto run = [request, name, entry = function_.entry]() mutable {
+      request.variant = name;
+      return entry(request);
+    };
+    if (name != "spmv") return {run};
+    require_matrix_memory();
+    return {run, "the matrix is assembled before the timing; the call waits for the device twice"};
+  }
+
+  void poison() override {
+    for (const auto& output : outputs_) output.poison();
+  }
+
+  harness::Check check() override {
+    harness::Check check;
+    for (std::size_t k = 0; k < outputs_.size(); ++k) {
+      if (k == expected_.size()) expected_.push_back(expect(k));
+      check += expected_[k].compare(outputs_[k]);
+    }
+    return check;
+  }
+
+  const harness::DeviceBuffer& output() const { return outputs_[0]; }
+
+ private:
+  /// The first call of `spmv` assembles the matrices, which the workload keeps for later rows.
+  void require_matrix_memory() {
+    if (has_matrices_ || !std::is_floating_point_v<T> || function_.reduction != Reduction::sum) {
+      return;
+    }
+    const double row = elements_of(geometry_.window) * (sizeof(T) + sizeof(int)) +
+                       sizeof(std::size_t) + 2 * sizeof(T);
+    harness::require_memory(row * elements_of(geometry_.output()) * function_.outputs());
+    has_matrices_ = true;
+  }
+
+  Answer<T> answer(std::size_t output) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (!function_.weights.empty()) {
+        return weighted_sums(geometry_, host_input_, function_.padding, function_.weights[output]);
+      }
+    }
+    return reductions(geometry_, host_input_, function_.padding, function_.reduction);
+  }
+
+  harness::Expected expect(std::size_t output) const {
+    const double values_and_bounds = 2.0 * static_cast<double>(outputs_[0].bytes());
+    harness::require_memory(values_and_bounds, values_and_bounds);
+    const Answer<T> right = answer(output);
+    harness::Expected expected(outputs_.size() == 1 ? "output" : "output" + std::to_string(output),
+                               right.values);
+    if (right.bounds.empty()) return expected;
+    return std::move(expected).within(right.bounds);
+  }
+
+  Geometry geometry_;
+  Function<T> function_;
+  std::vector<T> host_input_;
+  harness::DeviceArray<T> input_;
+  harness::DeviceArray<T> weights_;
+  std::vector<harness::DeviceArray<T>> outputs_;
+  std::vector<harness::Expected> expected_;
+  std::shared_ptr<pentathlon::Linear> linear_ = make_linear();
+  bool has_matrices_ = false;
+};
+
+}  // namespace stencil_suite
