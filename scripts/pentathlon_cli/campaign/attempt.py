@@ -72,8 +72,12 @@ def attempt(
         )
         listing.write_text("".join(f"{row}\n" for row in rows))
         events.touch()
+        # The JSON format keeps Google Benchmark's banner out of stderr, which explains a crash.
         command = bench.command(
-            f"--rows={listing}", f"--progress={events}", f"--benchmark_out={out}"
+            f"--rows={listing}",
+            f"--progress={events}",
+            f"--benchmark_out={out}",
+            "--benchmark_format=json",
         )
         outcome = Attempt()
         with (

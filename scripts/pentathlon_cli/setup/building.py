@@ -32,6 +32,8 @@ _ENVIRONMENT = (
     ),
 )
 
+_UNFINISHED = "unfinished"
+
 _Stamp = dict[str, object]
 
 
@@ -129,12 +131,14 @@ class Build:
         generator = cached.get("CMAKE_GENERATOR") or toolchain.generator()
         if changed:
             say(f"Building afresh, after a change of {' and '.join(changed)}")
-            # Should configuring fail, no later command may take the folder for a good one.
-            self._write_stamp(last | {"Kokkos or another library": None})
+        afresh = bool(changed) or _UNFINISHED in last
+        if afresh or not cached:
+            # A configuration that fails leaves a cache, which the next must not build upon.
+            self._write_stamp(settings | {_UNFINISHED: True})
             (self.folder / "CMakeCache.txt").unlink(missing_ok=True)
             shutil.rmtree(self.folder / "CMakeFiles", ignore_errors=True)
         self._configure([f"-G{generator}", *options], lock)
-        if changed:
+        if afresh:
             clean = [*build_command(self.folder), "--target", "clean"]
             run_step("Cleaning", clean, self.folder / "build.log", inherit=[lock])
         self._write_stamp(settings | self._libraries())
