@@ -16,6 +16,7 @@ from pentathlon_cli.verdicts.statistics import (
     adjusted,
     ratio_of,
 )
+from pentathlon_cli.verdicts.trends import series_of, trends
 
 # A row that takes over 0.1 s has three samples. They cannot be told from three others, but a leap
 # from a short row with its ten must not pass.
@@ -88,8 +89,7 @@ def _judge_timed(
         for key, (before, after) in pairs.items()
     }
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}
-    tested = [key for key in pairs if not obstacles[key]]
-    p_values = dict(zip(tested, adjusted([ratios[key].p_value for key in tested]), strict=True))
+    p_values = _p_values({key: ratios[key] for key in pairs if not obstacles[key]}, threshold)
 
     changes = {}
     for key, (before, after) in pairs.items():
@@ -106,6 +106,21 @@ def _judge_timed(
             key, old.rows[key], new.rows[key], verdict, reason, ratios[key], p_values.get(key)
         )
     return changes
+
+
+def _p_values(ratios: Mapping[RowKey, Ratio], threshold: float) -> dict[RowKey, float]:
+    """Each row's adjusted p-value: its own, or that of a large trend that it follows."""
+    of_rows = adjusted([ratio.p_value for ratio in ratios.values()])
+    found = trends(ratios)
+    of_trends = dict(zip(found, adjusted([each.p_value for each in found.values()]), strict=True))
+    p_values = {}
+    for (key, ratio), p_value in zip(ratios.items(), of_rows, strict=True):
+        trend = found.get(series_of(key))
+        if trend and (trend.ratio if ratio.value > 1 else 1 / trend.ratio) > 1 + threshold:
+            p_value = min(p_value, of_trends[series_of(key)])
+        # The two kinds of test share the level.
+        p_values[key] = min(2 * p_value, 1.0)
+    return p_values
 
 
 def _obstacle(old: Row, new: Row) -> str:

@@ -76,11 +76,18 @@ def test_one_slow_size_stands_out_among_two_thousand_rows():
     assert slower(old, new) == [key]
 
 
-def test_a_doubled_variant_is_caught_on_a_noisy_host():
+def test_a_variant_that_is_a_quarter_slower_is_caught_on_a_noisy_host():
     random = np.random.default_rng(5)
-    old = noisy_run(random, drift=0.05)
-    new = noisy_run(random, drift=0.05, slow=lambda variant, _: 2 if variant == "team" else 1)
+    old = noisy_run(random, drift=0.1)
+    new = noisy_run(random, drift=0.1, slow=lambda variant, _: 1.25 if variant == "team" else 1)
     assert {key.variant for key in slower(old, new)} == {"team"}
+
+
+def test_a_variant_is_not_slower_because_its_rivals_are_faster():
+    random = np.random.default_rng(8)
+    old = noisy_run(random, drift=0.1)
+    new = noisy_run(random, drift=0.1, slow=lambda name, _: 1 if name in ("team", "floor") else 0.5)
+    assert not slower(old, new)
 
 
 def test_a_size_at_which_the_floor_moved_as_well_is_not_blamed_on_the_code():
