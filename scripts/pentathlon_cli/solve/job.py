@@ -27,8 +27,6 @@ class Job:
     #: Takes what the binary wrote, by flag.
     finish: Callable[[Mapping[str, Array]], Outcome]
     outputs: Sequence[str] = ("--out",)
-    #: What to do if the binary finds that memory is short.
-    memory_advice: str = ""
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def draw(scene: Scene, graph: Any, edges: int) -> Any:
         axes.scatter(
             x[buried], y[buried], 24, _BURIED_COLOUR, "x", zorder=4, label="inside an obstacle"
         )
-        axes.legend(loc="upper right")
+        axes.legend(loc="upper right", bbox_to_anchor=(1, -0.04), frameon=False)
     sample = f" ({drawn:,} drawn)" if drawn < edges else ""
     axes.set(xlabel="x (m)", ylabel="y (m)", title=f"{nodes:,} nodes, {edges:,} edges{sample}")
     return figure

@@ -35,7 +35,7 @@ class Answer:
     some_variant_was_wrong: bool
 
 
-def _failure(binary: Path, code: int, stderr: str, job: Job, folder: Path) -> errors.CommandError:
+def _failure(binary: Path, code: int, stderr: str, folder: Path) -> errors.CommandError:
     lines = stderr.strip().splitlines()
     cause = lines[-1].strip() if lines else "no message"
     if code == -signal.SIGKILL:
@@ -46,8 +46,6 @@ def _failure(binary: Path, code: int, stderr: str, job: Job, folder: Path) -> er
         return _ERRORS[code](cause)
     if str(folder) in cause:
         cause += f"; {_MORE_ROOM}"
-    elif "memory" in cause and job.memory_advice:
-        cause += f"; {job.memory_advice}"
     return errors.EnvironmentFailedError(cause)
 
 
@@ -99,7 +97,7 @@ def solve(binary: Path, job: Job, args: argparse.Namespace, folder: Path) -> Ans
     document = _document(stdout)
     wrong = code == errors.EXIT_WRONG_RESULT
     if document is None or not (wrong or code == errors.EXIT_FINE):
-        raise _failure(binary, code, stderr, job, folder)
+        raise _failure(binary, code, stderr, folder)
     if wrong:
         sys.stderr.write(stderr)
     arrays = {flag: np.asarray(np.load(files[flag], mmap_mode="r")) for flag in job.outputs}

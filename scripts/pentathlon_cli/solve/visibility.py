@@ -48,15 +48,12 @@ def _check_options(args: argparse.Namespace) -> None:
         writing.check_destination(args.plot, (".png",))
 
 
-def _sparse_advice(out: Path) -> str:
-    return f"--out {out.with_suffix(_SPARSE_EXTENSION)} writes the sparse graph instead"
-
-
 def _require_room_for_dense(nodes: int, out: Path) -> None:
     """The binary checks the device's memory in the same way, but may have to be built first."""
     if lack := shortage(nodes**2 * np.dtype(np.float64).itemsize):
         raise EnvironmentFailedError(
-            f"the dense {nodes}×{nodes} result {lack}; {_sparse_advice(out)}"
+            f"the dense {nodes}×{nodes} result {lack}; "
+            f"--out {out.with_suffix(_SPARSE_EXTENSION)} writes the sparse graph instead"
         )
 
 
@@ -89,14 +86,16 @@ def _outcome(args: argparse.Namespace, scene: Scene, results: Mapping[str, Array
 
         writers[args.plot] = lambda path: roadmap_plot.save(path, scene, graph, edges)
     form = "sparse " if "--columns-out" in results else ""
-    return Outcome(f"{form}{nodes}×{nodes} float64, {edges} edges", writers)
+    return Outcome(f"{form}{nodes}×{nodes} float64, {edges} edge{'s' * (edges != 1)}", writers)
 
 
 def _print_scene(args: argparse.Namespace, scene: Scene) -> None:
     nodes, buried = len(scene.points), np.count_nonzero(scene.buried)
-    share = np.count_nonzero(scene.free) / scene.free.size
+    voxels, free = scene.free.size, np.count_nonzero(scene.free)
     print(
-        f"The map is {share:.1%} free; {buried} of {nodes} nodes are inside obstacles", flush=True
+        f"The map is {free / voxels:.1%} free ({voxels - free} voxels blocked); "
+        f"{buried} of {nodes} nodes are inside obstacles",
+        flush=True,
     )
     if buried > nodes / 2:
         inputs.warn(
@@ -119,7 +118,6 @@ def _prepare(args: argparse.Namespace) -> Job:
         [f"--voxel={args.voxel!r}", f"--radius={args.radius!r}"],
         lambda results: _outcome(args, scene, results),
         _CSR_OUTPUTS if sparse else ("--out",),
-        "" if sparse else _sparse_advice(args.out),
     )
 
 

@@ -86,15 +86,6 @@ def test_a_failed_binary_leaves_the_earlier_output(command, script, code, messag
     assert Path("out.npy").read_text() == "earlier"
 
 
-def test_a_device_too_small_for_the_dense_result(command):
-    folder = stand_in(
-        "echo needs 9 GB of device memory, and 8 GB are free >&2; exit 4", "visibility"
-    )
-    ended = command("visibility", folder, map=[[1]], positions=[[0, 0]])
-    assert ended.code == 4
-    assert "8 GB are free; --out out.npz writes the sparse graph" in ended.err
-
-
 def test_a_wrong_variant_gives_exit_code_1_and_the_right_result(command):
     script = f"{COPY_KEYS}{SOLVED}echo naive is wrong >&2; exit 1"
     ended = command("sort", stand_in(script), keys=[1])

@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.signal
+from numpy.lib.stride_tricks import sliding_window_view
+
+
+def reduced(array, window, op, shape="full", stride=1, padding=0):
+    margins = {"full": lambda w: (w - 1, w - 1), "same": lambda w: ((w - 1) // 2, w // 2)}
+    padded = np.pad(array, [margins[shape](w) for w in window], constant_values=padding)
+    windows = sliding_window_view(padded, window)[(slice(None, None, stride),) * array.ndim]
+    return getattr(np, op)(windows, axis=tuple(range(-array.ndim, 0)))
+
+
+def test_known_answers(gives, known):
+    for case in known["stencil"]:
+        if "weights" in case and "preprocess" not in case:
+            line = f"stencil --shape {case['shape']} --stride {case.get('stride', 1)}"
+            gives(np.float64(case["output"]), line, input=case["input"], weights=case["weights"])
+    valid_sum = "stencil --op sum --shape valid --window"
+    gives(np.uint64([600]), f"{valid_sum} 3", input=np.uint8([200] * 3))
+    gives(np.full((100, 100), 10201.0), f"{valid_sum} 101,101", input=np.ones((200, 200)))
+
+
+@pytest.mark.parametrize(("order", "weight_type"), [("C", "f4"), ("F", "f8")])
+def test_weights_slide_over_each_slice(gives, generator, order, weight_type):
+    array = generator.integers(-9, 9, (21, 17, 3)).astype("f4", order=order)
+    weights = generator.integers(-9, 9, (5, 4)).astype(weight_type, order=order)
+    expected = scipy.signal.correlate(array, weights[:, :, None], method="direct")[::2, :, ::2]
+    gives(expected.astype(weight_type), "stencil --stride 2,1,2", input=array, weights=weights)
+
+
+def test_a_race_on_matlab_variables(solve, generator):
+    array, weights = generator.normal(size=(40, 30)), generator.normal(size=(5, 5))
+    scipy.io.savemat("a.mat", {"A": array, "W": weights})
+    ended = solve("stencil --input a.mat:A --weights a.mat:W --shape same --race --out b.mat")
+    expected = scipy.signal.correlate2d(array, weights, "same")
+    np.testing.assert_allclose(scipy.io.loadmat("b.mat")["output"], expected, atol=1e-13)
+    assert all(word in ended.out for word in ("naive", "tiled", "registers", "spmv"))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "op", "padding", "padded_with", "result_type"),
+    [
+        ("i1", "sum", "-300", -300, "i8"),
+        ("?", "sum", "0", 0, "u8"),
+        ("u8", "min", str(2**64 - 2), 2**64 - 2, "u8"),
+        ("i2", "max", "-inf", -(2**15), "i2"),
+        ("?", "min", "1", True, "?"),
+        ("f2", "max", "-inf", -np.inf, "f2"),
+        ("f8", "min", "0.1", 0.1, "f8"),
+    ],
+)
+def test_reductions_and_their_types(gives, generator, dtype, op, padding, padded_with, result_type):
+    array = generator.integers(-20, 9, (11, 8)).astype(dtype)
+    if array.dtype.kind == "f":
+        array[4, 4] = np.nan
+    padded_with = np.array(padded_with, result_type)
+    expected = reduced(array.astype(result_type), (2, 3), op, "same", 2, padded_with)
+    line = f"stencil --op {op} --window 2,3 --shape same --stride 2 --padding {padding}"
+    gives(expected, line, input=array)
+
+
+def test_sums_that_may_wrap_get_a_warning(gives):
+    array = np.array([2**63, 2**63 + 5], "u8")
+    ended = gives(reduced(array, (2,), "sum"), "stencil --op sum --window 2", input=array)
+    assert "wrap" in ended.err
+
+
+def test_whole_numbers_in_text_take_a_fractional_padding(gives):
+    Path("a.txt").write_text("1 2\n")
+    ended = gives(
+        np.array([[1.5, 2.5], [1.5, 2.5]]), "stencil --input a.txt --op sum --window 2 --padding .5"
+    )
+    assert "may be transposed" in ended.err
+
+
+def test_refusals(refusal):
+    line, cube = "stencil --op max --window 2", np.ones((2, 2, 2), "u1")
+    assert "input.npy: has shape 1×2×2×2 (rank 4)" in refusal(line, input=[cube])
+    assert "uint8, which cannot hold --padding -1" in refusal(f"{line} --padding -1", input=cube)
+    assert "too large for float32" in refusal(f"{line} --padding 1e39", input=np.float32([1]))
+    assert "'x' is not a number" in refusal(f"{line} --padding x", input=cube)
+    assert "--stride has 2 numbers" in refusal(f"{line} --stride 1,1", input=cube)
+    assert "is 0 on axis 1" in refusal(f"{line},0", input=cube)
+    assert "a.csv: a .csv file has two axes" in refusal(f"{line} --out a.csv", input=cube)
+    assert "--window go together" in refusal("stencil --op sum", input=cube)
+    assert "weights.npy: has shape 0" in refusal("stencil", input=cube, weights=[])
+    assert "of memory" in refusal(f"{line},{10**15}", code=4, input=cube)
