@@ -1,0 +1,89 @@
+#pragma once
+
+// The kernels of a call only note that some value is bad. These find the first one, for the
+// message.
+
+#include <cstdint>
+#include <pentathlon/support/errors.hpp>
+#include <pentathlon/visibility/raw_map.hpp>
+#include <pentathlon/workspace.hpp>
+#include <string>
+
+namespace pentathlon::detail::visibility {
+
+/// What kernels tell the host.
+struct Findings {
+  int nan_voxel;
+  int stray_point;
+  Point first_stray;
+};
+
+/// The lowest index below `count` for which `is_bad` holds; at least `count` if there is none.
+template <class Exec, class Predicate>
+std::int64_t first_where(const Exec& exec, std::int64_t count, const Predicate& is_bad) {
+  std::int64_t first = count;
+  Kokkos::parallel_reduce(
+      "pentathlon::visibility::find_fault",
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, count),
+      KOKKOS_LAMBDA(std::int64_t index, std::int64_t & lowest) {
+        if (index < lowest && is_bad(index)) lowest = index;
+      },
+      Kokkos::Min<std::int64_t>(first));
+  return first;
+}
+
+struct IsNanVoxel {
+  RawMap map;
+
+  PENTATHLON_INLINE Voxel voxel(std::int64_t index) const {
+    const std::int64_t row = index / map.extent.x;
+    return {static_cast<int>(index % map.extent.x), static_cast<int>(row % map.extent.y),
+            static_cast<int>(row / map.extent.y)};
+  }
+
+  PENTATHLON_INLINE bool operator()(std::int64_t index) const {
+    const Voxel at = voxel(index);
+    const double value = map.doubles[map.offset(at.x, at.y, at.z)];
+    return value != value;
+  }
+};
+
+struct IsStrayPoint {
+  Grid grid;
+  Positions positions;
+
+  PENTATHLON_INLINE bool operator()(std::int64_t row) const {
+    Voxel voxel{};
+    return !grid.locate(point_at(positions, row), voxel);
+  }
+};
+
+template <class Exec>
+[[noreturn]] void refuse_nan_voxel(const Exec& exec, const RawMap& map) {
+  const IsNanVoxel is_nan{map};
+  const Voxel at = is_nan.voxel(first_where(exec, map.voxels(), is_nan));
+  throw InvalidInput(support::join("visibility: voxel (", at.x, ", ", at.y, ", ", at.z,
+                                   ") of the map (counted from 0) is NaN"));
+}
+
+/// Throws if one of `positions` is stray. `noun` says what they are.
+template <class Exec>
+void refuse_stray_point(const Exec& exec, const Grid& grid, const Positions& positions,
+                        const char* noun, Findings* findings) {
+  const std::int64_t row = first_where(exec, positions.extent[0], IsStrayPoint{grid, positions});
+  if (row >= positions.extent[0]) return;
+  support::launch_range(
+      "pentathlon::visibility::fetch_fault", exec, 1,
+      KOKKOS_LAMBDA(std::int64_t /*item*/) { findings->first_stray = point_at(positions, row); });
+  exec.fence();
+  const Point at = findings->first_stray;
+  const bool finite = std::isfinite(at.x) && std::isfinite(at.y) && std::isfinite(at.z);
+  throw InvalidInput(support::join(
+      "visibility: ", noun, ' ', row, " (counted from 0), at (", at.x, ", ", at.y, ", ", at.z,
+      "), ",
+      finite ? support::join("lies outside the map of ", grid.extent.x, " x ", grid.extent.y, " x ",
+                             grid.extent.z, " voxels of ", grid.voxel_size, " m")
+             : "is not finite"));
+}
+
+}  // namespace pentathlon::detail::visibility

@@ -1,0 +1,165 @@
+#include "suites/visibility/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "harness/parallel.hpp"
+
+namespace visibility_suite {
+namespace {
+
+/// Calls `visit(voxel)` along the line until it returns false. True if it never did.
+template <class Visit>
+bool follow_line(const Index& a, const Index& b, const Visit& visit) {
+  if (a == b) return visit(a);
+  int lead = 0;
+  for (int axis = 1; axis < 3; ++axis) {
+    if (std::abs(b[axis] - a[axis]) > std::abs(b[lead] - a[lead])) lead = axis;
+  }
+  const auto span = static_cast<double>(b[lead] - a[lead]);
+  const auto start = static_cast<double>(a[lead]);
+  for (std::int64_t t = std::min(a[lead], b[lead]); t <= std::max(a[lead], b[lead]); ++t) {
+    Index voxel = {t, t, t};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (axis == lead) continue;
+      const auto d = static_cast<double>(b[axis] - a[axis]);
+      const auto c = static_cast<double>(a[axis]);
+      voxel[axis] = std::llround(static_cast<double>(t) * d / span - d / span * start + c);
+    }
+    if (!visit(voxel)) return false;
+  }
+  return true;
+}
+
+bool footprint_fits(const World& world, const Index& voxel) {
+  for (const Offset& offset : world.footprint) {
+    Index moved = voxel;
+    for (int axis = 0; axis < 3; ++axis) {
+      moved[axis] += offset[axis];
+      if (moved[axis] < 1 || moved[axis] > world.extent[axis]) return false;
+    }
+    if (world.free[world.element(moved)] == 0) return false;
+  }
+  return true;
+}
+
+double distance_between(const Position& p, const Position& q) {
+  const double dx = p[0] - q[0];
+  const double dy = p[1] - q[1];
+  const double dz = p[2] - q[2];
+  return std::sqrt((dx * dx + dy * dy) + dz * dz);
+}
+
+/// The nodes in strips along x, sorted by y within each, to spare a look at every pair.
+class Strips {
+ public:
+  Strips(const World& world, const std::vector<Position>& nodes, double radius)
+      : reach_(std::min(radius * 1.001 + world.voxel_size * 0.001, 1e300)) {
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+      entries_.push_back({key_of(nodes[node]), nodes[node], static_cast<std::int32_t>(node)});
+    }
+    std::sort(entries_.begin(), entries_.end(),
+              [](const Entry& a, const Entry& b) { return a.key < b.key; });
+  }
+
+  /// Calls `visit(node, position)` for at least the nodes within the radius of `centre`.
+  template <class Visit>
+  void near(const Position& centre, const Visit& visit) const {
+    for (const std::int64_t side : {-1, 0, 1}) {
+      const std::int64_t strip = key_of(centre).first + side;
+      auto entry =
+          std::lower_bound(entries_.begin(), entries_.end(), Key{strip, centre[1] - reach_},
+                           [](const Entry& a, const Key& key) { return a.key < key; });
+      const Key last{strip, centre[1] + reach_};
+      for (; entry != entries_.end() && entry->key <= last; ++entry) {
+        visit(entry->node, entry->position);
+      }
+    }
+  }
+
+ private:
+  using Key = std::pair<std::int64_t, double>;
+  struct Entry {
+    Key key;
+    Position position;
+    std::int32_t node;
+  };
+
+  Key key_of(const Position& position) const {
+    return {static_cast<std::int64_t>(std::floor(position[0] / reach_)), position[1]};
+  }
+
+  double reach_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+Index voxel_of(const Position& position, double voxel_size) {
+  return {std::llround(position[0] / voxel_size + 1), std::llround(position[1] / voxel_size + 1),
+          std::llround(position[2] / voxel_size + 1)};
+}
+
+std::vector<Index> line_between(const Index& a, const Index& b) {
+  std::vector<Index> voxels;
+  follow_line(a, b, [&](const Index& voxel) {
+    voxels.push_back(voxel);
+    return true;
+  });
+  return voxels;
+}
+
+bool is_visible(const World& world, const Position& from, const Position& to) {
+  return follow_line(voxel_of(from, world.voxel_size), voxel_of(to, world.voxel_size),
+                     [&](const Index& voxel) { return footprint_fits(world, voxel); });
+}
+
+Rows reference_rows(const World& world, const std::vector<Position>& nodes, double radius,
+                    const std::vector<std::int64_t>& wanted) {
+  const Strips strips(world, nodes, radius);
+  const auto count = static_cast<std::int64_t>(wanted.size());
+  std::vector<std::vector<std::int32_t>> neighbours(wanted.size());
+  harness::parallel_ranges(count, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<std::int32_t> found;
+    for (std::int64_t row = begin; row < end; ++row) {
+      const Position& own = nodes[wanted[row]];
+      found.clear();
+      strips.near(own, [&](std::int32_t other, const Position& position) {
+        const double distance = distance_between(own, position);
+        if (distance == 0 || distance > radius) return;
+        if (wanted[row] < other ? is_visible(world, own, position)
+                                : is_visible(world, position, own)) {
+          found.push_back(other);
+        }
+      });
+      std::sort(found.begin(), found.end());
+      neighbours[row] = found;
+    }
+  });
+
+  Rows rows;
+  rows.offsets.push_back(0);
+  for (const auto& row : neighbours) {
+    rows.offsets.push_back(rows.offsets.back() + static_cast<std::int64_t>(row.size()));
+  }
+  rows.columns.resize(rows.offsets.back());
+  rows.values.resize(rows.offsets.back());
+  harness::parallel_for(count, [&](std::int64_t row) {
+    std::int64_t entry = rows.offsets[row];
+    for (const std::int32_t other : neighbours[row]) {
+      rows.columns[entry] = other;
+      rows.values[entry++] = distance_between(nodes[wanted[row]], nodes[other]);
+    }
+  });
+  return rows;
+}
+
+Rows reference_graph(const World& world, const std::vector<Position>& nodes, double radius) {
+  std::vector<std::int64_t> all(nodes.size());
+  std::iota(all.begin(), all.end(), 0);
+  return reference_rows(world, nodes, radius, all);
+}
+
+}  // namespace visibility_suite
