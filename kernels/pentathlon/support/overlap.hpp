@@ -33,7 +33,8 @@ class StrideSearch {
       common_factor = std::gcd(common_factor, terms_[i].stride);
     }
     if (distance < 0 || distance > longest + slack_) return false;
-    if (common_factor == 0) return true;
+    // No term is left. The first test only shows g++ 16 that the index below is in bounds.
+    if (first >= MostAxes || common_factor == 0) return true;
     if (distance % common_factor > slack_) return false;
 
     const Term term = terms_[first];
