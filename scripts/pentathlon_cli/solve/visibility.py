@@ -80,7 +80,7 @@ def _outcome(args: argparse.Namespace, scene: Scene, results: Mapping[str, Array
         graph = values if values.flags.f_contiguous == by_columns else values.T
         write = writing.array_writer(args.out, "D", graph)
     writers = {args.out: write}
-    edges = np.count_nonzero(values) // 2
+    edges = int(np.count_nonzero(values)) // 2
     if args.plot:
         from pentathlon_cli.solve import roadmap_plot  # slow to load
 

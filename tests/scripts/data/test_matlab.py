@@ -87,7 +87,9 @@ def test_several_variables_are_listed(refusal, checkout):
     roadmap = checkout / "tests/data/roadmap.mat"
     assert "Map_Obs, PosMap, node, D" in refusal(roadmap)
     assert "Map_Obs, PosMap, node, D" in refusal(f"{roadmap}:Map")
-    save_version_73(lambda file: [classed(file.create_dataset(k, (1, 1)), "single") for k in "AB"])
+    save_version_73(
+        lambda file: [classed(file.create_dataset(k, (1, 1), "f4"), "single") for k in "AB"]
+    )
     assert "variables: A, B;" in refusal("a.mat")
 
 
@@ -156,7 +158,9 @@ def test_a_header_that_claims_more_than_memory_holds(refusal):
     save_version_5(doubles_as_bytes("A", (10**7, 10**7), [0]))
     assert "needs 800 TB of memory" in refusal("a.mat")
     save_version_73(
-        lambda file: classed(file.create_dataset("A", (10**7, 10**7), chunks=(8, 8)), "double")
+        lambda file: classed(
+            file.create_dataset("A", (10**7, 10**7), "f8", chunks=(8, 8)), "double"
+        )
     )
     assert "needs 800 TB of memory" in refusal("a.mat")
 
