@@ -8,11 +8,14 @@
 #define PENTATHLON_INLINE inline __attribute__((always_inline))
 #endif
 
-// PENTATHLON_NO_UNROLL keeps a GPU compiler from spending registers on copies of a loop's body.
-#if defined(__CUDA_ARCH__)
+// PENTATHLON_NO_UNROLL keeps a loop rolled: on a GPU to save registers, and on a host so that a
+// short loop is still there to be vectorised.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
 #define PENTATHLON_NO_UNROLL _Pragma("unroll 1")
-#else
+#elif defined(__CUDACC__)
 #define PENTATHLON_NO_UNROLL
+#else
+#define PENTATHLON_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 // PENTATHLON_UNROLL unrolls a loop of constant length, which keeps its arrays in registers.
