@@ -26,4 +26,15 @@ TEST(Divisor, AgreesWithDivisionAtEveryMagnitude) {
   }
 }
 
+TEST(SmallDivisor, AgreesWithDivisionInItsWholeRange) {
+  int wrong = 0;
+  for (int value = 1; value <= 1024; ++value) {
+    const pentathlon::support::SmallDivisor divisor(value);
+    for (int dividend = 0; dividend <= 1024; ++dividend) {
+      wrong += static_cast<int>(divisor.quotient(dividend) != dividend / value);
+    }
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
 }  // namespace

@@ -139,14 +139,16 @@ TEST_P(Resolve, EmptyMatrices) {
 }
 
 TEST_P(Resolve, ColumnsAroundEveryTileWidth) {
-  for (const std::int64_t columns : {2, 3, 4, 5, 8, 9, 31, 32, 33, 63, 64, 65, 129, 1024, 1025}) {
+  for (const std::int64_t columns :
+       {2, 3, 4, 7, 8, 9, 31, 32, 33, 64, 65, 127, 128, 129, 1024, 1025}) {
     expect_reference({7, columns, 3});
     expect_reference({45, columns, 20});
   }
 }
 
 TEST_P(Resolve, LongGroups) {
-  for (const std::int64_t size : {63, 64, 65, 255, 256, 257, 350, 2047, 2048, 2049, 4096}) {
+  for (const std::int64_t size :
+       {56, 57, 64, 65, 255, 256, 257, 350, 512, 513, 2047, 2048, 2049, 4096}) {
     expect_reference({2 * size + 5, 1, size});
     expect_reference({size + 5, 10, size});
   }
@@ -198,6 +200,7 @@ TEST_P(Resolve, RandomShapes) {
 }
 
 TEST_P(Resolve, LargeMatrices) {
+  expect_reference({100'001, 1, 2});
   expect_reference({100'001, 10, 3});
   expect_reference({100'001, 10, 32});
   expect_reference({1'000'001, 1, 1'000'001});

@@ -19,7 +19,7 @@ struct Auto : support::Variant {
   template <class Exec, class Flag, class Gain>
   static bool sharing_pays(const detail::resolve::Call<Exec, Flag, Gain>& call) {
     if constexpr (support::is_cuda<Exec>) {
-      constexpr int longest_for_one_thread = 8;
+      constexpr int longest_for_one_thread = 4;
       return call.groups.size > longest_for_one_thread;
     } else {
       // A host team walks down one column, which wastes most of each cache line of a wide row.

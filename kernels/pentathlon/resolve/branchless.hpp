@@ -7,9 +7,44 @@
 
 namespace pentathlon::detail::resolve {
 
-template <int Batch, class Flag, class Gain>
-struct BranchlessKernel {
+/// For groups of at most `Rows` rows, with no loop. A thread takes `Contests` contests, a warp
+/// apart.
+template <int Rows, int Contests, class Flag, class Gain>
+struct ShortGroupKernel {
+  static constexpr int warp = 32;
+
   Groups<Flag, Gain> groups;
+
+  std::int64_t threads() const {
+    return support::ceil_div(groups.contests(), warp * Contests) * warp;
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    const std::int64_t lane = thread & (warp - 1);
+    const std::int64_t first = (thread - lane) * Contests + lane;
+    Contest<Flag, Gain> contests[Contests];
+    RowBatch<Rows, Flag, Gain> batches[Contests];
+    PENTATHLON_UNROLL
+    for (int i = 0; i < Contests; ++i) {
+      const bool exists = first + i * warp < groups.contests();
+      contests[i] = groups.contest(exists ? first + i * warp : 0);
+      if (!exists) contests[i].rows = 0;
+      batches[i].load(contests[i], 0, contests[i].rows, 1);
+    }
+    PENTATHLON_UNROLL
+    for (int i = 0; i < Contests; ++i) {
+      Candidate<Gain> best;
+      batches[i].offer_to(best, 0, 1);
+      write_batch<Rows>(best.row, contests[i], 0, contests[i].rows, 1);
+    }
+  }
+};
+
+template <int Batch, class Flag, class Gain>
+struct LongGroupKernel {
+  Groups<Flag, Gain> groups;
+
+  std::int64_t threads() const { return groups.contests(); }
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const auto contest = groups.contest(number);
@@ -31,8 +66,17 @@ struct Branchless : support::Variant {
   static void run(const detail::resolve::Call<Exec, Flag, Gain>& call) {
     const std::string label = "pentathlon::resolve::branchless";
     if constexpr (support::is_cuda<Exec>) {
-      support::launch_range(label, call.exec, call.groups.contests(),
-                            detail::resolve::BranchlessKernel<4, Flag, Gain>{call.groups});
+      using detail::resolve::ShortGroupKernel;
+      const auto launch = [&](const auto& kernel) {
+        support::launch_range(label, call.exec, kernel.threads(), kernel);
+      };
+      if (call.groups.size <= 2) {
+        launch(ShortGroupKernel<2, 2, Flag, Gain>{call.groups});
+      } else if (call.groups.size <= 4) {
+        launch(ShortGroupKernel<4, 1, Flag, Gain>{call.groups});
+      } else {
+        launch(detail::resolve::LongGroupKernel<4, Flag, Gain>{call.groups});
+      }
     } else {
       const detail::resolve::HostBlocks<Flag, Gain> blocks(
           call.groups, support::Backend<Exec>::processors(call.exec));

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/divisor.hpp>
 #include <pentathlon/support/strided.hpp>
 #include <pentathlon/workspace.hpp>
 
@@ -34,6 +35,25 @@ struct Place {
   std::int64_t column;
 };
 
+/// Numbers the items of `groups` groups with `across` items each, so that neighbours in number are
+/// neighbours in memory.
+class Numbering {
+ public:
+  Numbering(std::int64_t groups, std::int64_t across, bool row_major)
+      : period_(support::max<std::int64_t>(row_major ? across : groups, 1)),
+        row_major_(row_major) {}
+
+  PENTATHLON_INLINE Place operator[](std::int64_t number) const {
+    const auto split = period_.divide(number);
+    return {row_major_ ? split.quotient : split.remainder,
+            row_major_ ? split.remainder : split.quotient};
+  }
+
+ private:
+  support::Divisor period_;
+  bool row_major_;
+};
+
 /// The three matrices, cut into groups of rows.
 template <class Flag, class Gain>
 struct Groups {
@@ -45,6 +65,7 @@ struct Groups {
   std::int64_t count;
   /// Whether a row's entries lie closer together than a column's.
   bool row_major;
+  Numbering numbering{count, gain.extent[1], row_major};
 
   PENTATHLON_INLINE std::int64_t columns() const { return gain.extent[1]; }
   PENTATHLON_INLINE std::int64_t contests() const { return count * columns(); }
@@ -60,17 +81,8 @@ struct Groups {
             static_cast<int>(support::min<std::int64_t>(size, gain.extent[0] - row))};
   }
 
-  /// Where item `number` lies if each group has `across` items, numbered so that neighbours in
-  /// number are neighbours in memory.
-  PENTATHLON_INLINE Place place(std::int64_t number, std::int64_t across) const {
-    const std::int64_t period = row_major ? across : count;
-    const std::int64_t slow = number / period;
-    const std::int64_t fast = number - slow * period;
-    return {row_major ? slow : fast, row_major ? fast : slow};
-  }
-
   PENTATHLON_INLINE Contest<Flag, Gain> contest(std::int64_t number) const {
-    const Place at = place(number, columns());
+    const Place at = numbering[number];
     return contest(at.group, at.column);
   }
 };
@@ -87,7 +99,7 @@ struct Call {
 /// Whether gain `a` ranks strictly above gain `b`, where NaN ranks below every number.
 template <class Gain>
 PENTATHLON_INLINE bool outranks(Gain a, Gain b) {
-  return a > b || (b != b && a == a);
+  return !(a <= b) & (a == a);
 }
 
 }  // namespace pentathlon::detail::resolve

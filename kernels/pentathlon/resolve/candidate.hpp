@@ -1,101 +1,102 @@
 #pragma once
 
-// The branch-free core. An entry's flag and gain become one integer, its rank, so that all the
-// rules (unassigned, NaN, signed zeros) come down to one comparison.
+// The branch-free core.
 
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <pentathlon/resolve/call.hpp>
-#include <type_traits>
 
 namespace pentathlon::detail::resolve {
 
-template <class Gain>
-struct Ranks {
-  using Rank = std::conditional_t<sizeof(Gain) == 4, std::int32_t, std::int64_t>;
-
-  static constexpr Rank unassigned = std::numeric_limits<Rank>::min();
-  static constexpr Rank not_a_number = unassigned + 1;
-  static constexpr Rank magnitude_mask = std::numeric_limits<Rank>::max();
-  static constexpr Rank infinity =
-      magnitude_mask - ((Rank{1} << (std::numeric_limits<Gain>::digits - 1)) - 1);
-
-  /// A number's sign and magnitude in two's complement keep its order, and make -0 equal +0.
-  /// The selects are masks, since host compilers turn `?:` here back into branches.
-  PENTATHLON_INLINE static Rank of(bool assigned, Gain gain) {
-    Rank bits = 0;
-    memcpy(&bits, &gain, sizeof bits);
-    const Rank magnitude = bits & magnitude_mask;
-    const Rank sign = -static_cast<Rank>(bits < 0);
-    const Rank rank = magnitude > infinity ? Rank{not_a_number} : (magnitude ^ sign) - sign;
-    return ((rank ^ unassigned) & -static_cast<Rank>(assigned)) ^ unassigned;
-  }
-};
-
-/// The best entry so far. Its row is -1 until an assigned entry has been offered.
+/// The best entry so far. It begins as a NaN in a row past all others, which any entry beats.
+/// The conditions are joined with & and |, since && and || may branch.
 template <class Gain>
 struct Candidate {
-  using Rank = typename Ranks<Gain>::Rank;
+  static constexpr int no_row = std::numeric_limits<int>::max();
+  static constexpr Gain no_gain = std::numeric_limits<Gain>::quiet_NaN();
 
-  Rank rank = Ranks<Gain>::unassigned;
-  int row = -1;
+  Gain gain = no_gain;
+  int row = no_row;
 
   /// For entries that come in ascending rows.
-  PENTATHLON_INLINE void offer(Rank new_rank, int new_row) {
-    const bool better = new_rank > rank;
-    rank = better ? new_rank : rank;
-    row = better ? new_row : row;
+  PENTATHLON_INLINE void offer(bool assigned, Gain new_gain, int new_row) {
+    take_if(assigned & ((row == no_row) | outranks(new_gain, gain)), new_gain, new_row);
   }
 
   /// For candidates that come in any order.
   PENTATHLON_INLINE void merge(const Candidate& other) {
-    const bool better = other.rank > rank || (other.rank == rank && other.row < row);
-    rank = better ? other.rank : rank;
-    row = better ? other.row : row;
+    const bool wins_tie = (other.row < row) & !outranks(gain, other.gain);
+    take_if(outranks(other.gain, gain) | wins_tie, other.gain, other.row);
+  }
+
+  PENTATHLON_INLINE void take_if(bool better, Gain new_gain, int new_row) {
+    gain = better ? new_gain : gain;
+    row = better ? new_row : row;
   }
 };
 
-/// The best of the rows `begin`, `begin + step`, ... below `end`. The loads of `Batch` rows are
-/// issued before any of them is used, which keeps enough bytes in flight to fill a GPU's memory
-/// bus.
+/// Rows of one contest in registers. All their loads are issued before any is used, which keeps
+/// enough bytes in flight to fill a GPU's memory bus.
+template <int Rows, class Flag, class Gain>
+struct RowBatch {
+  Flag flags[Rows] = {};
+  Gain gains[Rows] = {};
+
+  /// Loads those of the rows `first`, `first + step`, ... that lie below `end`.
+  PENTATHLON_INLINE void load(const Contest<Flag, Gain>& contest, int first, int end, int step) {
+    std::int64_t flag_at = first * contest.assigned_stride;
+    std::int64_t gain_at = first * contest.gain_stride;
+    PENTATHLON_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      if (first + i * step < end) {
+        flags[i] = contest.first_assigned[flag_at];
+        gains[i] = contest.first_gain[gain_at];
+      }
+      flag_at += step * contest.assigned_stride;
+      gain_at += step * contest.gain_stride;
+    }
+  }
+
+  PENTATHLON_INLINE void offer_to(Candidate<Gain>& best, int first, int step) const {
+    PENTATHLON_UNROLL
+    for (int i = 0; i < Rows; ++i) best.offer(flags[i] != Flag{0}, gains[i], first + i * step);
+  }
+};
+
+/// The best of the rows `begin`, `begin + step`, ... below `end`, taken `Batch` at a time.
 template <int Batch, class Flag, class Gain>
 PENTATHLON_INLINE Candidate<Gain> best_of(const Contest<Flag, Gain>& contest, int begin, int end,
                                           int step) {
   Candidate<Gain> best;
-  const Flag* assigned = contest.first_assigned + begin * contest.assigned_stride;
-  const Gain* gain = contest.first_gain + begin * contest.gain_stride;
+  PENTATHLON_NO_UNROLL
   for (int row = begin; row < end; row += Batch * step) {
-    Flag flags[Batch] = {};
-    Gain gains[Batch] = {};
-    PENTATHLON_UNROLL
-    for (int i = 0; i < Batch; ++i) {
-      if (row + i * step < end) {
-        flags[i] = *assigned;
-        gains[i] = *gain;
-      }
-      assigned += step * contest.assigned_stride;
-      gain += step * contest.gain_stride;
-    }
-    PENTATHLON_UNROLL
-    for (int i = 0; i < Batch; ++i) {
-      best.offer(Ranks<Gain>::of(flags[i] != Flag{0}, gains[i]), row + i * step);
-    }
+    RowBatch<Batch, Flag, Gain> batch;
+    batch.load(contest, row, end, step);
+    batch.offer_to(best, row, step);
   }
   return best;
+}
+
+/// Writes those of `Rows` rows `first`, `first + step`, ... that lie below `end`.
+template <int Rows, class Flag, class Gain>
+PENTATHLON_INLINE void write_batch(int winner, const Contest<Flag, Gain>& contest, int first,
+                                   int end, int step) {
+  std::int64_t at = first * contest.output_stride;
+  PENTATHLON_UNROLL
+  for (int i = 0; i < Rows; ++i) {
+    const int row = first + i * step;
+    if (row < end) contest.first_output[at] = static_cast<Flag>(row == winner);
+    at += step * contest.output_stride;
+  }
 }
 
 /// Writes the rows `begin`, `begin + step`, ... below `end`.
 template <int Batch, class Flag, class Gain>
 PENTATHLON_INLINE void keep_only(int winner, const Contest<Flag, Gain>& contest, int begin, int end,
                                  int step) {
-  Flag* output = contest.first_output + begin * contest.output_stride;
+  PENTATHLON_NO_UNROLL
   for (int row = begin; row < end; row += Batch * step) {
-    PENTATHLON_UNROLL
-    for (int i = 0; i < Batch; ++i) {
-      if (row + i * step < end) *output = static_cast<Flag>(row + i * step == winner);
-      output += step * contest.output_stride;
-    }
+    write_batch<Batch>(winner, contest, row, end, step);
   }
 }
 

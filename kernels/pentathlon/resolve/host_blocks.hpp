@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <pentathlon/resolve/candidate.hpp>
+#include <pentathlon/resolve/call.hpp>
+#include <pentathlon/resolve/ranks.hpp>
 
 namespace pentathlon::detail::resolve {
 
@@ -35,14 +36,18 @@ class HostBlocks {
     const std::int64_t end_group = std::min(first_group + run_, groups_.count);
     const int width = static_cast<int>(std::min(width_, groups_.columns() - column));
     const Groups<Flag, Gain> groups = groups_;  // Stores cannot alias a local copy.
+    const bool in_registers =
+        in_vectors_ && width >= lanes && width <= 4 * lanes && groups.size <= cached_rows;
     for (std::int64_t group = first_group; group < end_group; ++group) {
-      if (in_vectors_) {
+      if (in_registers) {
+        // The last vector overlaps the one before it. A column resolved twice stays as it is.
+        for (int i = 0; i < width; i += lanes) {
+          resolve_vector(groups.contest(group, column + std::min(i, width - lanes)));
+        }
+      } else if (in_vectors_) {
         resolve_strip(groups.contest(group, column), width);
-        continue;
-      }
-      for (int i = 0; i < width; ++i) {
-        const auto contest = groups.contest(group, column + i);
-        keep_only<1>(best_of<1>(contest, 0, contest.rows, 1).row, contest, 0, contest.rows, 1);
+      } else {
+        for (int i = 0; i < width; ++i) resolve_one(groups.contest(group, column + i));
       }
     }
   }
@@ -50,6 +55,9 @@ class HostBlocks {
  private:
   using Rank = typename Ranks<Gain>::Rank;
 
+  static constexpr int lanes = 8;
+  /// A group this long stays in the cache from one vector of columns to the next.
+  static constexpr int cached_rows = 512;
   static constexpr std::int64_t narrowest_vector = 4;
   static constexpr std::int64_t cache_line_columns = 16;
   /// A strip's candidates stay in the level-1 cache.
@@ -57,7 +65,52 @@ class HostBlocks {
   /// Enough work to hide the divisions that place a block.
   static constexpr std::int64_t block_entries = 1024;
 
-  /// Resolves `first` and the contests beside it, `width` in all, a row at a time.
+  PENTATHLON_INLINE static void offer(Rank rank, int row, Rank& best, int& winner) {
+    winner += (row - winner) & -static_cast<int>(rank > best);
+    best = support::max(best, rank);
+  }
+
+  static void resolve_one(const Contest<Flag, Gain>& contest) {
+    Rank best = Ranks<Gain>::unassigned;
+    int winner = -1;
+    for (int row = 0; row < contest.rows; ++row) {
+      offer(Ranks<Gain>::of(contest.assigned(row), contest.gain(row)), row, best, winner);
+    }
+    for (int row = 0; row < contest.rows; ++row) contest.write(row, row == winner);
+  }
+
+  /// Resolves `first` and the contests beside it, `lanes` in all, with their candidates in
+  /// registers. The processor's own prefetching falls behind on three streams of short rows.
+  static void resolve_vector(const Contest<Flag, Gain>& first) {
+    constexpr int ahead = 512;
+    Rank best[lanes];
+    int winner[lanes];
+    for (int i = 0; i < lanes; ++i) {
+      best[i] = Ranks<Gain>::unassigned;
+      winner[i] = -1;
+    }
+    for (int row = 0; row < first.rows; ++row) {
+      const Flag* assigned = first.first_assigned + row * first.assigned_stride;
+      const Gain* gain = first.first_gain + row * first.gain_stride;
+      __builtin_prefetch(assigned + ahead);
+      __builtin_prefetch(gain + ahead);
+      PENTATHLON_NO_UNROLL
+      PENTATHLON_SIMD
+      for (int i = 0; i < lanes; ++i) {
+        offer(Ranks<Gain>::of(assigned[i] != Flag{0}, gain[i]), row, best[i], winner[i]);
+      }
+    }
+    for (int row = 0; row < first.rows; ++row) {
+      Flag* output = first.first_output + row * first.output_stride;
+      __builtin_prefetch(output + ahead, 1);
+      PENTATHLON_NO_UNROLL
+      PENTATHLON_SIMD
+      for (int i = 0; i < lanes; ++i) output[i] = static_cast<Flag>(winner[i] == row);
+    }
+  }
+
+  /// Resolves `first` and the contests beside it, `width` in all, a row at a time, with their
+  /// candidates in the cache.
   static void resolve_strip(const Contest<Flag, Gain>& first, int width) {
     Rank best[widest_strip];
     int winner[widest_strip];
@@ -71,9 +124,7 @@ class HostBlocks {
       const Gain* gain = first.first_gain + row * first.gain_stride;
       PENTATHLON_SIMD
       for (int i = 0; i < width; ++i) {
-        const Rank rank = Ranks<Gain>::of(assigned[i] != Flag{0}, gain[i]);
-        winner[i] += (row - winner[i]) & -static_cast<int>(rank > best[i]);
-        best[i] = std::max(best[i], rank);
+        offer(Ranks<Gain>::of(assigned[i] != Flag{0}, gain[i]), row, best[i], winner[i]);
       }
     }
     for (int row = 0; row < first.rows; ++row) {

@@ -28,7 +28,9 @@ struct TeamPlan {
 template <class Flag, class Gain>
 TeamPlan plan_teams(const Groups<Flag, Gain>& groups, int threads, int thread_rows,
                     int processors) {
-  constexpr int widest_tile = 64;
+  // Where it can, a tile takes whole rows, since teams that share a cache line both fetch it.
+  const int widest_tile = groups.columns() <= 128 ? 128 : 64;
+  constexpr int sector_flags = 8;
   constexpr int teams_per_processor = 8;
   // Below this many rows a thread, a second launch costs more than the idle processors do.
   const int rows_worth_a_part = threads > 1 ? 32 : 4096;
@@ -39,7 +41,11 @@ TeamPlan plan_teams(const Groups<Flag, Gain>& groups, int threads, int thread_ro
   plan.strips = support::ceil_div(groups.columns(), widest);
   plan.width = static_cast<int>(support::ceil_div(groups.columns(), plan.strips));
   const int most_slices = threads / plan.width;
-  plan.slices = std::min(most_slices, support::ceil_div(groups.size, thread_rows));
+  // A narrow tile takes more slices, since stores that fill only part of a sector are slow.
+  const bool narrow =
+      support::ceil_div(groups.size, thread_rows) <= (sector_flags - 1) / plan.width;
+  plan.slices =
+      std::min(most_slices, support::ceil_div(groups.size, narrow ? thread_rows / 2 : thread_rows));
   plan.tiles_per_team = most_slices / plan.slices;
   plan.tiles = groups.count * plan.strips;
 
@@ -65,18 +71,21 @@ struct TeamKernel {
   Pass pass;
   /// By group, column and part.
   Candidate<Gain>* part_candidates;
+  Numbering whole_tiles{groups.count, plan.strips, groups.row_major};
+  support::SmallDivisor by_width{plan.width};
+  support::SmallDivisor by_slices{plan.slices};
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
-    const auto thread = static_cast<unsigned>(team.team_rank());
-    const unsigned line = thread / static_cast<unsigned>(plan.width);
-    const auto local_tile = static_cast<int>(line / static_cast<unsigned>(plan.slices));
-    const int slice = static_cast<int>(line) - local_tile * plan.slices;
+    const int thread = team.team_rank();
+    const int line = by_width.quotient(thread);
+    const int local_tile = by_slices.quotient(line);
+    const int slice = line - local_tile * plan.slices;
     const std::int64_t tile = std::int64_t{team.league_rank()} * plan.tiles_per_team + local_tile;
 
     const std::int64_t whole_tile = plan.parts > 1 ? tile / plan.parts : tile;
     const auto part = static_cast<int>(tile - whole_tile * plan.parts);
-    const Place place = groups.place(whole_tile, plan.strips);
+    const Place place = whole_tiles[whole_tile];
     const std::int64_t column = place.column * plan.width + (thread - line * plan.width);
     const bool active =
         local_tile < plan.tiles_per_team && tile < plan.tiles && column < groups.columns();

@@ -44,4 +44,19 @@ class Divisor {
   int shift_ = 0;
 };
 
+/// The same in 32 bits, for a divisor and dividends up to 1,024, such as the threads of a team.
+class SmallDivisor {
+ public:
+  explicit SmallDivisor(int value) : reciprocal_((1 << places) / value + 1) {}
+
+  PENTATHLON_INLINE int quotient(int dividend) const {
+    return static_cast<int>(static_cast<unsigned>(dividend) * reciprocal_ >> places);
+  }
+
+ private:
+  static constexpr int places = 21;
+
+  unsigned reciprocal_;
+};
+
 }  // namespace pentathlon::support
