@@ -8,15 +8,16 @@
 //   operator()(i, j, k)       does one element
 //   along(begin, end, j, k)   does part of a line, on a host
 //   lanes                     the elements of a chunk, or 0 if the type allows no chunks
+//   shortest_line             the length of line from which chunks pay
 //   has_chunks()              whether these arrays allow them
 //   phase(j, k)               the line's position in memory, in elements; chunks begin at the
 //                             multiples of `lanes`
-//   load(i, j, k), store(i, j, k, chunk)
-//                             do one chunk, in two steps so that several loads can be in flight
-//   reach                     how many elements beyond its chunk `load` may read
+//   chunk(i, j, k)            does the elements of the chunk at i that lie in the line, on a GPU;
+//                             i is negative if the chunk begins before the line
 
 #include <cstring>
 #include <pentathlon/domain/box.hpp>
+#include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/unaligned.hpp>
 #include <string>
 #include <type_traits>
@@ -45,7 +46,7 @@ PENTATHLON_INLINE std::uint64_t phase_of(const Box<T>& box, Index j, Index k) {
 template <class T>
 struct Copy {
   static constexpr int lanes = lanes_of<T>;
-  static constexpr int reach = support::unaligned_reach<T>;
+  static constexpr Index shortest_line = 4;
 
   Box<const T> from;
   Box<T> to;
@@ -68,22 +69,22 @@ struct Copy {
 
   void along(Index begin, Index end, Index j, Index k) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      if (from.stride[0] == 1 && to.stride[0] == 1) {
+      constexpr Index worth_a_call = 64 / sizeof(T);
+      if (from.stride[0] == 1 && to.stride[0] == 1 && end - begin > worth_a_call) {
         std::memcpy(&to(begin, j, k), &from(begin, j, k), (end - begin) * sizeof(T));
         return;
       }
     }
-    for (Index i = begin; i < end; ++i) (*this)(i, j, k);
+    const T* source = &from(0, j, k);
+    T* target = &to(0, j, k);
+    for (Index i = begin; i < end; ++i) target[i * to.stride[0]] = source[i * from.stride[0]];
   }
 
   bool has_chunks() const { return has_aligned_lines(from) && has_aligned_lines(to); }
   PENTATHLON_INLINE std::uint64_t phase(Index j, Index k) const { return phase_of(to, j, k); }
-  PENTATHLON_INLINE auto load(Index i, Index j, Index k) const {
-    return support::load_unaligned(&from(0, j, k) + i);
-  }
-  template <class Chunk>
-  PENTATHLON_INLINE void store(Index i, Index j, Index k, const Chunk& chunk) const {
-    support::store_pack(&to(0, j, k) + i, chunk);
+  PENTATHLON_INLINE void chunk(Index i, Index j, Index k) const {
+    const support::LineChunk<T> place(i, extent(0));
+    place.store(&to(0, j, k), place.load_unaligned(&from(0, j, k)));
   }
 };
 
@@ -122,7 +123,7 @@ struct Caller {
 template <class T, int Rank, class Function>
 struct Update {
   static constexpr int lanes = lanes_of<std::remove_const_t<T>>;
-  static constexpr int reach = 0;
+  static constexpr Index shortest_line = 8;
 
   Box<T> box;
   Caller<Rank, Function> call;
@@ -149,29 +150,43 @@ struct Update {
 
   bool has_chunks() const { return has_aligned_lines(box); }
   PENTATHLON_INLINE std::uint64_t phase(Index j, Index k) const { return phase_of(box, j, k); }
-  PENTATHLON_INLINE auto load(Index i, Index j, Index k) const {
-    return support::load_pack<lanes>(&box(0, j, k) + i);
-  }
-  template <class Chunk>
-  PENTATHLON_INLINE void store(Index i, Index j, Index k, Chunk chunk) const {
-    PENTATHLON_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) call(i + lane, j, k, static_cast<T&>(chunk[lane]));
-    if constexpr (!std::is_const_v<T>) support::store_pack(&box(0, j, k) + i, chunk);
+  PENTATHLON_INLINE void chunk(Index i, Index j, Index k) const {
+    using Element = std::remove_const_t<T>;
+    const support::LineChunk<Element> place(i, extent(0));
+    support::ChunkWords words = place.load(&box(0, j, k));
+    Element elements[lanes];
+    memcpy(static_cast<void*>(elements), &words, sizeof words);
+    const auto call_each = [&](bool whole) {
+      PENTATHLON_UNROLL
+      for (int lane = 0; lane < lanes; ++lane) {
+        if (whole || place.holds(lane)) call(i + lane, j, k, static_cast<T&>(elements[lane]));
+      }
+    };
+    // With small elements, a test for each would cost more than a simple function does.
+    if (sizeof(T) < 4 && place.is_whole()) {
+      call_each(true);
+    } else {
+      call_each(false);
+    }
+    if constexpr (!std::is_const_v<T>) {
+      memcpy(&words, elements, sizeof words);
+      place.store(&box(0, j, k), words);
+    }
   }
 };
 
-/// For_each over indices alone. Its chunk is one index, with nothing to load.
+/// For_each over indices alone. The function makes its own accesses, so a chunk's indices lie a
+/// quarter of the line apart, and neighbouring threads reach neighbouring elements.
 template <int Rank, class Function>
 struct Visit {
-  static constexpr int lanes = 1;
-  static constexpr int reach = 0;
+  static constexpr int lanes = 4;
+  static constexpr Index shortest_line = 256;
 
   Index extents[3] = {};
-  Index first;
   Caller<Rank, Function> call;
 
   Visit(const Domain<Rank>& domain, const AxisOrder& order, const Function& function)
-      : first(domain.begin[order[0]]), call(function, domain, order) {
+      : call(function, domain, order) {
     for (int axis = 0; axis < 3; ++axis) {
       extents[axis] = order[axis] < Rank ? domain.extent(order[axis]) : 1;
     }
@@ -185,9 +200,16 @@ struct Visit {
   }
 
   bool has_chunks() const { return true; }
-  PENTATHLON_INLINE std::uint64_t phase(Index /*j*/, Index /*k*/) const { return first; }
-  PENTATHLON_INLINE char load(Index /*i*/, Index /*j*/, Index /*k*/) const { return 0; }
-  PENTATHLON_INLINE void store(Index i, Index j, Index k, char /*chunk*/) const { call(i, j, k); }
+  PENTATHLON_INLINE std::uint64_t phase(Index /*j*/, Index /*k*/) const { return 0; }
+  PENTATHLON_INLINE void chunk(Index i, Index j, Index k) const {
+    const Index apart = support::ceil_div(extents[0], lanes);
+    if (i >= apart * lanes) return;
+    PENTATHLON_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+      const Index at = i / lanes + lane * apart;
+      if (at < extents[0]) call(at, j, k);
+    }
+  }
 };
 
 /// What every variant of extract, insert and for_each is given.

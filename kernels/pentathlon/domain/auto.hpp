@@ -12,10 +12,8 @@ struct Auto : support::Variant {
   template <class Exec, class Action>
   static std::string_view run(const detail::domain::Call<Exec, Action>& call) {
     if constexpr (support::is_cuda<Exec>) {
-      constexpr std::int64_t fewest_elements = 1 << 19;
-      constexpr std::int64_t fewest_chunks_in_line = 8;
-      if (call.size() < fewest_elements ||
-          call.action.extent(0) < fewest_chunks_in_line * Action::lanes) {
+      constexpr std::int64_t fewest_elements = 1 << 16;
+      if (call.size() < fewest_elements || call.action.extent(0) < Action::shortest_line) {
         return support::run_variant<Flat>(call);
       }
     }

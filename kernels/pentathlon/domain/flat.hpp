@@ -1,7 +1,6 @@
 #pragma once
 
 #include <pentathlon/domain/actions.hpp>
-#include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/divisor.hpp>
 #include <pentathlon/support/launch.hpp>
 #include <pentathlon/support/variants.hpp>
@@ -17,12 +16,9 @@ class Slots {
     Index k;
   };
 
-  /// The call's domain is not empty.
-  template <class Call>
-  Slots(const Call& call, Index per_line)
-      : per_line_(support::max<Index>(per_line, 1)),
-        height_(call.action.extent(1)),
-        count_(per_line * call.lines()) {}
+  /// All three are at least 1.
+  explicit Slots(Index per_line = 1, Index lines = 1, Index planes = 1)
+      : per_line_(per_line), height_(lines), count_(per_line * lines * planes) {}
 
   PENTATHLON_INLINE Index count() const { return count_; }
 
@@ -60,7 +56,8 @@ struct Flat : support::Variant {
   template <class Exec, class Action>
   static void run(const detail::domain::Call<Exec, Action>& call) {
     if (call.size() == 0) return;
-    const detail::domain::Slots elements(call, call.action.extent(0));
+    const detail::domain::Slots elements(call.action.extent(0), call.action.extent(1),
+                                         call.action.extent(2));
     support::launch_range(call.label(name), call.exec, elements.count(),
                           detail::domain::FlatKernel<Action>{call.action, elements});
   }

@@ -1,40 +1,105 @@
 #pragma once
 
-// A wide load from an address that is aligned only as one element is.
+// Wide accesses to a line of elements that begins and ends anywhere.
 
 #include <cstdint>
 #include <cstring>
+#include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/wide.hpp>
+#include <type_traits>
 
 namespace pentathlon::support {
 
-/// How many elements on either side `load_unaligned` may read, and discard.
-template <class T>
-inline constexpr int unaligned_reach = sizeof(T) < 4 ? static_cast<int>(4 / sizeof(T)) - 1 : 0;
+/// A chunk travels as words. As small elements it would take a register, and a store, for each.
+using ChunkWords = Pack<std::uint32_t, wide_bytes / 4>;
 
-/// The `wide_bytes` from `from` on, for elements of 1, 2, 4 or 8 bytes, aligned to their size.
+/// The `wide_bytes` from element `first` of a line on, which may reach past either of its ends.
+/// Nothing outside the line is read or written. Elements have 1, 2, 4 or 8 bytes, and are aligned
+/// to their size.
 template <class T>
-PENTATHLON_INLINE Pack<T, wide_bytes / sizeof(T)> load_unaligned(const T* from) {
-  Pack<T, wide_bytes / sizeof(T)> pack;
-#ifdef __CUDA_ARCH__
-  // The loads of a warp cover the same cache lines, so the narrow ones cost no more memory traffic.
-  if constexpr (sizeof(T) >= 4) {
-    PENTATHLON_UNROLL
-    for (int i = 0; i < static_cast<int>(wide_bytes / sizeof(T)); ++i) pack[i] = from[i];
-  } else {
-    const auto skew = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(from) % 4);
-    const auto* aligned =
-        reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(from) - skew);
-    std::uint32_t words[5] = {aligned[0], aligned[1], aligned[2], aligned[3],
-                              skew > 0 ? aligned[4] : 0};
-    PENTATHLON_UNROLL
-    for (int i = 0; i < 4; ++i) words[i] = __funnelshift_r(words[i], words[i + 1], 8 * skew);
-    memcpy(&pack, words, sizeof pack);
+class LineChunk {
+ public:
+  static constexpr int lanes = wide_bytes / sizeof(T);
+
+  PENTATHLON_INLINE LineChunk(std::int64_t first, std::int64_t line_length)
+      : first_(first), begin_(nearby(-first)), end_(nearby(line_length - first)) {}
+
+  PENTATHLON_INLINE bool holds(int lane) const { return lane >= begin_ && lane < end_; }
+  PENTATHLON_INLINE bool is_whole() const { return has_margin(0); }
+
+  /// The chunk must be aligned in this line. Lanes outside the line are 0.
+  PENTATHLON_INLINE ChunkWords load(const T* line) const {
+    if (!is_whole()) return load_lanes(line);
+    return load_pack<words>(reinterpret_cast<const std::uint32_t*>(line + first_));
   }
-#else
-  std::memcpy(&pack, from, sizeof pack);
+
+  /// The same at any alignment. The loads of a warp cover the same cache lines, so that the narrow
+  /// ones cost no more memory traffic.
+  PENTATHLON_INLINE ChunkWords load_unaligned(const T* line) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) < 4) {
+      if (has_margin(4 / sizeof(T) - 1)) {
+        const auto* bytes = reinterpret_cast<const char*>(line + first_);
+        const auto skew = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(bytes) % 4);
+        const auto* aligned = reinterpret_cast<const std::uint32_t*>(bytes - skew);
+        const std::uint32_t spread[words + 1] = {aligned[0], aligned[1], aligned[2], aligned[3],
+                                                 skew > 0 ? aligned[4] : 0};
+        ChunkWords chunk;
+        PENTATHLON_UNROLL
+        for (int i = 0; i < words; ++i) {
+          chunk[i] = __funnelshift_r(spread[i], spread[i + 1], 8 * skew);
+        }
+        return chunk;
+      }
+    }
 #endif
-  return pack;
-}
+    return load_lanes(line);
+  }
+
+  /// The chunk must be aligned in this line.
+  PENTATHLON_INLINE void store(T* line, const ChunkWords& chunk) const {
+    if (is_whole()) return store_pack(reinterpret_cast<std::uint32_t*>(line + first_), chunk);
+    Bits bits[lanes];
+    memcpy(bits, &chunk, sizeof chunk);
+    PENTATHLON_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (holds(lane)) store_pack(reinterpret_cast<Bits*>(line) + first_ + lane, One{{bits[lane]}});
+    }
+  }
+
+ private:
+  static constexpr int words = wide_bytes / 4;
+  using Bits = std::conditional_t<sizeof(T) <= 2,
+                                  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+  using One = Pack<Bits, 1>;
+
+  /// An end of the line that is further from the chunk than this makes no difference.
+  PENTATHLON_INLINE static int nearby(std::int64_t lane) {
+    return static_cast<int>(min<std::int64_t>(max<std::int64_t>(lane, -lanes), 2 * lanes));
+  }
+
+  PENTATHLON_INLINE bool has_margin(int elements) const {
+    return begin_ <= -elements && end_ >= lanes + elements;
+  }
+
+  PENTATHLON_INLINE ChunkWords load_lanes(const T* line) const {
+    Bits bits[lanes] = {};
+    PENTATHLON_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (holds(lane)) {
+        bits[lane] = load_pack<1>(reinterpret_cast<const Bits*>(line) + first_ + lane)[0];
+      }
+    }
+    ChunkWords chunk;
+    memcpy(&chunk, bits, sizeof chunk);
+    return chunk;
+  }
+
+  std::int64_t first_;
+  /// The ends of the line, in lanes.
+  int begin_;
+  int end_;
+};
 
 }  // namespace pentathlon::support
