@@ -50,8 +50,10 @@ class Workload : public harness::Workload {
     return {[this, name] { return run(sorted_.arguments(descending_), name); }};
   }
 
-  /// The output is the input, so the unsorted keys that `restore` brings are the poison.
-  void poison() override {}
+  void poison() override {
+    sorted_.keys.poison();
+    if (sorted_.has_values) sorted_.values.poison();
+  }
 
   void restore() override {
     sorted_.keys.copy_from(original_.keys);

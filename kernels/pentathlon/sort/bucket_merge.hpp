@@ -8,15 +8,20 @@
 
 namespace pentathlon::detail::sort {
 
-template <class Limits, class Sequence>
+template <class Shape, class Sequence>
 struct MergeBucket {
-  using Shape = typename Limits::Shape;
-  static constexpr int ways = Limits::ways;
+  /// The most runs in a group: one warp lays out their pieces.
+  static constexpr int ways = 32;
+
+  /// The piece that ends before `end_slot` lies `shift` further on in the input.
+  struct alignas(8) Piece {
+    int end_slot;
+    Index shift;
+  };
 
   struct Scratch {
-    typename Sequence::Item slots[Shape::slots];
-    /// Where each piece begins and ends in the input.
-    Index bounds[2][ways];
+    TileScratch<Shape, Sequence> tile;
+    Piece pieces[ways];
     /// Where each piece begins in the tile.
     int first_slot[ways + 1];
     /// Where the bucket begins in the output.
@@ -25,19 +30,20 @@ struct MergeBucket {
 
   Sequence from;
   Sequence to;
-  Buckets<Limits> buckets;
-  typename Sequence::Code* next_samples;
+  Buckets buckets;
+  SampleArray<typename Sequence::Code> next_samples;
 
   template <class Team>
   PENTATHLON_INLINE void operator()(const Team& team) const {
     Scratch& scratch = *support::team_scratch<Scratch>(team);
     find_pieces(team, scratch);
-    const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.slots,
-                                           scratch.first_slot[ways]);
+    const int count = scratch.first_slot[ways];
+    const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.tile, count);
     load_pieces(team, scratch, tile);
     merge_pieces(team, scratch, tile);
-    tile.store(to, scratch.out);
-    tile.template store_samples<Limits::spacing>(next_samples, scratch.out);
+    const auto merged = tile.finish();
+    store_tile<Shape>(team, merged, to, scratch.out, count);
+    store_samples<Shape>(team, merged, next_samples, scratch.out, count);
   }
 
  private:
@@ -54,44 +60,40 @@ struct MergeBucket {
   PENTATHLON_INLINE void find_pieces(const Team& team, Scratch& scratch) const {
     const Index group = team.league_rank() / buckets.per_group;
     const Index bucket = team.league_rank() - group * buckets.per_group;
-    support::for_each_thread<Shape::threads>(team, [&](int thread) {
-      const int side = thread / ways;
-      const int way = thread % ways;
-      if (side < 2) scratch.bounds[side][way] = buckets.begin(group, bucket + side, way);
+    support::RunningSum<Index> slots;
+    support::RunningSum<Index> earlier;
+    support::for_each_thread<Shape::threads>(team, [&](int way) {
+      if (way >= ways) return;
+      const Index begin = buckets.begin(group, bucket, way);
+      const Index end = buckets.begin(group, bucket + 1, way);
+      const Index end_slot = slots.add(way, end - begin);
+      const Index before = earlier.add(way, begin - buckets.pass.bound(group, way));
+      scratch.pieces[way] = {static_cast<int>(end_slot), end - end_slot};
+      scratch.first_slot[way + 1] = static_cast<int>(end_slot);
+      if (way < ways - 1) return;
+      scratch.first_slot[0] = 0;
+      scratch.out = buckets.pass.bound(group, 0) + before;
     });
-    support::group_barrier(team, 2 * ways);
-    support::for_each_thread<Shape::threads>(team, [&](int thread) {
-      if (thread > ways) return;
-      Index slot = 0;
-      Index out = buckets.pass.bound(group, 0);
-      PENTATHLON_UNROLL
-      for (int way = 0; way < ways; ++way) {
-        slot += way < thread ? scratch.bounds[1][way] - scratch.bounds[0][way] : 0;
-        out += scratch.bounds[0][way] - buckets.pass.bound(group, way);
-      }
-      scratch.first_slot[thread] = static_cast<int>(slot);
-      if (thread == 0) scratch.out = out;
-    });
-    team.team_barrier();
+    support::team_barrier(team);
   }
 
   template <class Team, class AnyTile>
   PENTATHLON_INLINE void load_pieces(const Team& team, const Scratch& scratch,
                                      const AnyTile& tile) const {
     struct Cursor {
-      int end_slot;
-      Index shift;
+      const Piece* next;
+      Piece piece;
     };
     support::PerThread<Cursor, Shape::threads> cursors;
-    support::for_each_thread<Shape::threads>(team, [&](int thread) { cursors[thread] = {0, 0}; });
+    support::for_each_thread<Shape::threads>(team, [&](int thread) {
+      const int slot = AnyTile::first_slot(thread);
+      const int piece = last_piece<1>([&](int next) { return scratch.first_slot[next] <= slot; });
+      cursors[thread] = {scratch.pieces + piece + 1, scratch.pieces[piece]};
+    });
     tile.load(from, [&](int thread, int slot) {
       Cursor& cursor = cursors[thread];
-      if (slot >= cursor.end_slot) {
-        const int piece = last_piece<1>([&](int next) { return scratch.first_slot[next] <= slot; });
-        cursor = {scratch.first_slot[piece + 1],
-                  scratch.bounds[0][piece] - scratch.first_slot[piece]};
-      }
-      return slot + cursor.shift;
+      while (slot >= cursor.piece.end_slot) cursor.piece = *cursor.next++;
+      return slot + cursor.piece.shift;
     });
   }
 
@@ -119,13 +121,12 @@ struct MergeBucket {
   }
 };
 
-/// Queues the merge of each bucket, which also leaves the samples for a next pass unless
-/// `next_samples` is null.
-template <class Limits, class Exec, class Sequence>
+/// Queues the merge of each bucket, which also leaves any samples for a next pass.
+template <class Shape, class Exec, class Sequence>
 void merge_buckets(const Exec& exec, const Sequence& from, const Sequence& to,
-                   const Buckets<Limits>& buckets, typename Sequence::Code* next_samples) {
-  using Kernel = MergeBucket<Limits, Sequence>;
-  support::launch_teams<Limits::Shape::threads, Limits::Shape::teams>(
+                   const Buckets& buckets, SampleArray<typename Sequence::Code> next_samples) {
+  using Kernel = MergeBucket<Shape, Sequence>;
+  support::launch_teams<Shape::threads, Shape::teams>(
       "pentathlon::sort::merge_buckets", exec, buckets.count(),
       support::aligned_scratch_bytes(sizeof(typename Kernel::Scratch)),
       Kernel{from, to, buckets, next_samples});

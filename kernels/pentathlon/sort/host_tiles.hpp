@@ -41,13 +41,28 @@ void merge_spans(const Sequence from, Span a, Span b, const Sequence to, std::si
   const auto pick = [](std::size_t second, std::size_t i, std::size_t j) {
     return i ^ ((i ^ j) & -second);
   };
+  constexpr std::size_t stretch = 16;
+  const auto copy_stretch = [&](Span& run) {
+    copy_span(from, {run.begin, run.begin + stretch}, to, out);
+    run.begin += stretch;
+    out += stretch;
+  };
   while (a.begin < a.end && b.begin < b.end && precedes(b.begin, a.end - 1)) {
     if (precedes(b.end - 1, a.begin)) {
       std::swap(a, b);
       break;
     }
+    // Few distinct keys make long stretches that come from one run.
+    if (a.size() >= stretch && !precedes(b.begin, a.begin + stretch - 1)) {
+      copy_stretch(a);
+      continue;
+    }
+    if (b.size() >= stretch && precedes(b.begin + stretch - 1, a.begin)) {
+      copy_stretch(b);
+      continue;
+    }
     // In this many steps neither end can leave a run, or reach the outputs of the other end.
-    const std::size_t steps = support::min(a.size(), b.size());
+    const std::size_t steps = support::min(support::min(a.size(), b.size()), stretch);
     std::size_t back = out + a.size() + b.size();
     for (const std::size_t stop = out + steps; out < stop; ++out) {
       const std::size_t b_first = precedes(b.begin, a.begin);

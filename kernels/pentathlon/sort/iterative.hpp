@@ -8,7 +8,7 @@ namespace pentathlon::detail::sort {
 
 template <class Shape, class Exec, class Sequence>
 void merge_tiles(const Exec& exec, const Sequence& from, const Sequence& to, const Pass& pass) {
-  using Scratch = MergeScratch<Shape, typename Sequence::Item>;
+  using Scratch = MergeScratch<Shape, Sequence>;
   support::launch_teams<Shape::threads>(
       "pentathlon::sort::merge_tiles", exec, support::ceil_div(pass.size, Shape::capacity),
       support::aligned_scratch_bytes(sizeof(Scratch)),

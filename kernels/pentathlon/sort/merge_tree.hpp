@@ -14,43 +14,75 @@ inline Pass even_pass(Index size, Index length, int passes) {
   return {size, length, 1 << support::ceil_div(count_passes(size, length, 2), passes)};
 }
 
-/// Sorts tiles of `Shape`, and then merges up to `most_ways` runs a pass by rank.
-template <class Shape, int LaneWays, class Call>
-void sort_by_rank(const Call& call, int most_ways) {
+/// Sorts tiles of `Shape`, and then merges them by rank.
+template <class Shape, class Search, class Call>
+void sort_by_rank(const Call& call, int most_ways = Search::ways) {
   int passes = count_passes(call.size, Shape::capacity, most_ways);
   const auto buffers = call.buffers(passes);
   sort_tiles<Shape>(call.exec, call.data, buffers.before(passes), call.size);
   for (Index length = Shape::capacity; passes > 0; --passes) {
     const Pass pass = even_pass(call.size, length, passes);
-    merge_by_rank<LaneWays>(call.exec, buffers.before(passes), buffers.before(passes - 1), pass);
+    merge_by_rank<Search>(call.exec, buffers.before(passes), buffers.before(passes - 1), pass);
     length = pass.merged_length();
   }
 }
 
-/// Sorts tiles of `Shape`, and then merges them in the buckets that `Limits` describes.
-template <class Shape, class Limits, class Call>
-void sort_by_buckets(const Call& call) {
-  using Code = typename Call::Sequence::Code;
-  static_assert(Shape::capacity % Limits::spacing == 0, "a run is whole blocks");
-  int passes = count_passes(call.size, Shape::capacity, Limits::ways);
-  const auto buffers = call.buffers(passes);
-  Code* samples = nullptr;
-  Index* cuts = nullptr;
-  if (passes > 0) {
-    samples =
-        call.template temporary<Code>("pentathlon::sort::samples", call.size / Limits::spacing);
-    cuts = call.template temporary<Index>("pentathlon::sort::cuts", Limits::most_cuts(call.size));
-  }
-  sort_tiles<Shape, Limits::spacing>(call.exec, call.data, buffers.before(passes), call.size,
-                                     samples);
-  for (Index length = Shape::capacity; passes > 0; --passes) {
-    const Pass pass = even_pass(call.size, length, passes);
-    const Buckets<Limits> buckets(pass, cuts);
-    cut_buckets(call.exec, buffers.before(passes), samples, buckets);
-    merge_buckets(call.exec, buffers.before(passes), buffers.before(passes - 1), buckets,
-                  passes > 1 ? samples : nullptr);
-    length = pass.merged_length();
-  }
+/// How `sort_by_buckets` splits its work.
+struct BucketPlan {
+  /// The most runs that a pass joins.
+  int ways;
+  /// A sample stands for 2^sample_bits keys.
+  int sample_bits;
+  /// Buckets shrink until they come in whole waves of this many.
+  Index wave;
+};
+
+/// The buckets of `pass` for tiles of `Shape`.
+template <class Shape, class Item>
+Buckets plan_buckets(const Pass& pass, const BucketPlan& plan) {
+  // Each pair of runs may leave one thread part empty.
+  const Index room = Shape::capacity - pass.ways / 2 * Shape::items;
+  const Buckets fewest(pass, plan.sample_bits, (room >> plan.sample_bits) - pass.ways);
+  const Index teams = support::ceil_div(fewest.count(), plan.wave) * plan.wave;
+  const Index even = support::ceil_div(fewest.sampled.size, teams - fewest.groups() + 1);
+  // With fewer samples than this, a bucket's cuts would take over 1/64 of its items' memory.
+  const auto least = static_cast<Index>(
+      support::ceil_div(64 * pass.ways * sizeof(Index), sizeof(Item) << plan.sample_bits));
+  return {pass, plan.sample_bits, support::min(fewest.samples, support::max(even, least))};
+}
+
+/// Sorts tiles of `Shape`, and then merges them in buckets of `MergeShape`.
+template <class Shape, class MergeShape, class Search, class Call>
+void sort_by_buckets(const Call& call, const BucketPlan& plan) {
+  using Sequence = typename Call::Sequence;
+  using Code = typename Sequence::Code;
+  const int all_passes = count_passes(call.size, Shape::capacity, plan.ways);
+  const auto each_pass = [&](const auto& visit) {
+    Index length = Shape::capacity;
+    for (int passes = all_passes; passes > 0; --passes) {
+      const Pass pass = even_pass(call.size, length, passes);
+      visit(plan_buckets<MergeShape, typename Sequence::Item>(pass, plan), passes);
+      length = pass.merged_length();
+    }
+  };
+
+  Index most_cuts = 0;
+  each_pass([&](const Buckets& buckets, int /*passes*/) {
+    most_cuts = support::max(most_cuts, buckets.cut_count());
+  });
+  const auto buffers = call.buffers(all_passes);
+  auto* cuts = call.template temporary<Index>("pentathlon::sort::cuts", most_cuts);
+  const SampleArray<Code> samples{
+      call.template temporary<Code>("pentathlon::sort::samples", call.size >> plan.sample_bits),
+      plan.sample_bits};
+
+  sort_tiles<Shape>(call.exec, call.data, buffers.before(all_passes), call.size, samples);
+  each_pass([&](Buckets buckets, int passes) {
+    buckets.cuts = cuts;
+    cut_buckets<Search>(call.exec, buffers.before(passes), samples.codes, buckets);
+    merge_buckets<MergeShape>(call.exec, buffers.before(passes), buffers.before(passes - 1),
+                              buckets, passes > 1 ? samples : SampleArray<Code>{});
+  });
 }
 
 }  // namespace pentathlon::detail::sort

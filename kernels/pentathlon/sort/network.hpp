@@ -7,15 +7,6 @@
 
 namespace pentathlon::detail::sort {
 
-template <class Order, class Item>
-PENTATHLON_INLINE void order_pair(const Order& order, Item& first, Item& second) {
-  const Item a = first;
-  const Item b = second;
-  const bool swap = order.less(b.code, a.code);
-  first = swap ? b : a;
-  second = swap ? a : b;
-}
-
 /// The pairs that a network compares, in order.
 template <int N>
 struct Network {
@@ -29,47 +20,62 @@ struct Network {
   }
 };
 
+/// The greatest power of two below `count`, or 1.
+constexpr int half_way(int count) { return count <= 2 ? 1 : 2 * half_way((count + 1) / 2); }
+
 /// Odd-even transposition, which exchanges only neighbours and so is stable.
 template <int N>
-constexpr Network<N> stable_network() {
-  Network<N> network;
-  for (int round = 0; round < N; ++round) {
-    for (int i = round % 2; i + 1 < N; i += 2) network.add(i, i + 1);
+struct StableNetwork : Network<N> {
+  constexpr StableNetwork() {
+    for (int round = 0; round < N; ++round) {
+      for (int i = round % 2; i + 1 < N; i += 2) this->add(i, i + 1);
+    }
   }
-  return network;
-}
+};
 
 /// Batcher's merge exchange: about half as many pairs for 17 items, but not stable.
 template <int N>
-constexpr Network<N> short_network() {
-  Network<N> network;
-  int top = 1;
-  while (2 * top < N) top *= 2;
-  for (int p = top; p > 0; p /= 2) {
-    for (int q = top, r = 0, distance = p; q >= p; distance = q - p, q /= 2, r = p) {
-      for (int i = 0; i + distance < N; ++i) {
-        if ((i & p) == r) network.add(i, i + distance);
+struct ShortNetwork : Network<N> {
+  constexpr ShortNetwork() {
+    const int top = half_way(N);
+    for (int p = top; p > 0; p /= 2) {
+      for (int q = top, r = 0, distance = p; q >= p; distance = q - p, q /= 2, r = p) {
+        for (int i = 0; i + distance < N; ++i) {
+          if ((i & p) == r) this->add(i, i + distance);
+        }
       }
     }
   }
-  return network;
-}
-
-template <int N, bool Stable>
-struct NetworkFor {
-  static constexpr Network<N> pairs = Stable ? stable_network<N>() : short_network<N>();
-  template <int K>
-  static constexpr int low = pairs.low[K];
-  template <int K>
-  static constexpr int high = pairs.high[K];
-  using Steps = std::make_integer_sequence<int, pairs.count>;
 };
 
-template <class Net, class Order, class Item, int... K>
-PENTATHLON_INLINE void apply_network([[maybe_unused]] const Order& order,
-                                     [[maybe_unused]] Item* items,
-                                     std::integer_sequence<int, K...> /*steps*/) {
-  (order_pair(order, items[Net::template low<K>], items[Net::template high<K>]), ...);
+/// A network as compile-time constants, which device code can use.
+template <class AnyNetwork>
+struct Pairs {
+  static constexpr AnyNetwork network{};
+  template <int K>
+  static constexpr int low = network.low[K];
+  template <int K>
+  static constexpr int high = network.high[K];
+  using Steps = std::make_integer_sequence<int, network.count>;
+};
+
+template <class Net, class OrderPair, int... K>
+PENTATHLON_INLINE void apply_pairs([[maybe_unused]] const OrderPair& order_pair,
+                                   std::integer_sequence<int, K...> /*steps*/) {
+  (order_pair(Net::template low<K>, Net::template high<K>), ...);
+}
+
+/// Calls `order_pair(low, high)` for each pair of the network.
+template <class AnyNetwork, class OrderPair>
+PENTATHLON_INLINE void apply_network(const OrderPair& order_pair) {
+  apply_pairs<Pairs<AnyNetwork>>(order_pair, typename Pairs<AnyNetwork>::Steps{});
+}
+
+template <class Word>
+PENTATHLON_INLINE void order_words(Word& low, Word& high) {
+  const Word least = support::min(low, high);
+  high = support::max(high, low);
+  low = least;
 }
 
 /// Fills `items` with `load(0)` to `load(count - 1)` in sorted order, for a count from 1 to N.
@@ -83,8 +89,18 @@ PENTATHLON_INLINE void sort_in_registers(const typename Sequence::Order& order, 
     items[i] = i < count ? load(i) : greatest;
     if (order.less(greatest.code, items[i].code)) greatest.code = items[i].code;
   }
-  using Net = NetworkFor<N, Sequence::shows_stability>;
-  apply_network<Net>(order, items, typename Net::Steps{});
+  const auto order_pair = [&](int low, int high) {
+    const auto a = items[low];
+    const auto b = items[high];
+    const bool swap = order.less(b.code, a.code);
+    items[low] = swap ? b : a;
+    items[high] = swap ? a : b;
+  };
+  if constexpr (Sequence::shows_stability) {
+    apply_network<StableNetwork<N>>(order_pair);
+  } else {
+    apply_network<ShortNetwork<N>>(order_pair);
+  }
 }
 
 /// One thread sorts the up to N items from `begin` on into `to`, which may be `from`.

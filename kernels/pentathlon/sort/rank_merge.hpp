@@ -9,22 +9,21 @@ namespace pentathlon::detail::sort {
 
 template <class Sequence>
 struct MoveToRank {
-  Sequence from;
+  static constexpr bool once = true;
   Sequence to;
   Pass pass;
 
   template <class Search>
-  PENTATHLON_INLINE void operator()(Index position, int lane, const Search& search,
+  PENTATHLON_INLINE void operator()(const typename Sequence::Item& item, const Search& search,
                                     Index rank) const {
-    if (lane == 0) to.store(pass.bound(search.group, 0) + rank, from.load(position));
+    to.store(pass.bound(search.group, 0) + rank, item);
   }
 };
 
-/// Queues `pass`. Each lane searches `LaneWays` runs.
-template <int LaneWays, class Exec, class Sequence>
+template <class Search, class Exec, class Sequence>
 void merge_by_rank(const Exec& exec, const Sequence& from, const Sequence& to, const Pass& pass) {
-  search_runs<LaneWays>("pentathlon::sort::merge_by_rank", exec, from, pass,
-                        MoveToRank<Sequence>{from, to, pass});
+  search_runs<Search>("pentathlon::sort::merge_by_rank", exec, from, pass,
+                      MoveToRank<Sequence>{to, pass});
 }
 
 }  // namespace pentathlon::detail::sort

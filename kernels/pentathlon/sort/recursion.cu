@@ -8,7 +8,6 @@ namespace {
 
 struct Block {
   __device__ int team_rank() const { return static_cast<int>(threadIdx.x); }
-  __device__ void team_barrier() const { __syncthreads(); }
 };
 
 template <class Sequence>
@@ -17,15 +16,18 @@ using Shape = TwoWayTile<typename Sequence::Item>;
 template <class Sequence>
 __global__ void __launch_bounds__(Shape<Sequence>::threads)
     sort_leaves(Sequence from, Sequence to, Index size, Index first_tile) {
-  __shared__ typename Sequence::Item slots[Shape<Sequence>::slots];
+  __shared__ TileScratch<Shape<Sequence>, Sequence> scratch;
   const Block block;
-  sort_tile<Shape<Sequence>>(block, slots, from, to, size, first_tile + blockIdx.x);
+  const Index begin = (first_tile + blockIdx.x) * Shape<Sequence>::capacity;
+  const int count = count_from<Shape<Sequence>>(begin, size);
+  const auto tile = sort_tile<Shape<Sequence>>(block, scratch, from, begin, count);
+  store_tile<Shape<Sequence>>(block, tile, to, begin, count);
 }
 
 template <class Sequence>
 __global__ void __launch_bounds__(Shape<Sequence>::threads)
     merge_level(Sequence from, Sequence to, Pass pass, Index first_tile) {
-  __shared__ MergeScratch<Shape<Sequence>, typename Sequence::Item> scratch;
+  __shared__ MergeScratch<Shape<Sequence>, Sequence> scratch;
   merge_tile(Block{}, scratch, from, to, pass, first_tile + blockIdx.x);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Finds where one key falls in every run of its group. The binary searches advance together, so
-// that their waits for memory overlap, and neighbouring lanes of a warp share the runs.
+// Finds where a key falls in every run of its group. The lanes of a warp take neighbouring keys,
+// whose searches touch the same few lines of memory, and several warps share the runs.
 
 #include <pentathlon/sort/sequence.hpp>
 #include <pentathlon/support/launch.hpp>
@@ -9,91 +9,134 @@
 
 namespace pentathlon::detail::sort {
 
-/// One lane's searches: those in the `Ways` runs from `first_way` on.
-template <int Ways>
+/// Each of `Warps` warps searches `ThreadWays` runs at once, with `Probes` loads from each in a
+/// step. More probes mean more work, but fewer waits for memory.
+template <int Warps, int ThreadWays, int Probes>
+struct SearchShape {
+  static constexpr int warps = Warps;
+  static constexpr int threads = 32 * Warps;
+  static constexpr int thread_ways = ThreadWays;
+  static constexpr int ways = Warps * ThreadWays;
+  static constexpr int probes = Probes;
+};
+
+/// One thread's searches for one key.
+template <class Shape>
 struct RunSearch {
   /// Each search's result lies from `at` to `end`, both included, and is `at` after `narrow`.
-  Index at[Ways];
-  Index end[Ways];
+  /// No `end` is 0.
+  Index at[Shape::thread_ways];
+  Index end[Shape::thread_ways];
   Index group;
   int first_way;
   int own_way;
 
-  /// Prepares to search whole runs for the key at `position`, whose own run needs no search.
-  PENTATHLON_INLINE RunSearch(const Pass& pass, Index position, int lane) : first_way(lane * Ways) {
+  PENTATHLON_INLINE int way(int i) const { return first_way + i; }
+
+  /// Prepares to search whole runs for the key at `position`. In its own run, it counts itself.
+  PENTATHLON_INLINE void start(const Pass& pass, Index position, int first) {
     const Index run = position / pass.length;
-    group = run / pass.ways;
-    own_way = static_cast<int>(run - group * pass.ways);
+    group = run >> support::lowest_one(pass.ways);
+    first_way = first;
+    own_way = static_cast<int>(run) & (pass.ways - 1);
     PENTATHLON_UNROLL
-    for (int i = 0; i < Ways; ++i) {
-      const bool own = first_way + i == own_way;
-      at[i] = own ? position : pass.bound(group, first_way + i);
-      end[i] = own ? position : pass.bound(group, first_way + i + 1);
+    for (int i = 0; i < Shape::thread_ways; ++i) {
+      at[i] = way(i) == own_way ? position + 1 : pass.bound(group, way(i));
+      end[i] = way(i) == own_way ? position + 1 : pass.bound(group, way(i) + 1);
     }
   }
 
-  /// Moves each `at` past the keys that a stable merge puts before `code`. `first_step` is a power
-  /// of two, and more than half of each range.
-  template <class Order, class CodeAt>
-  PENTATHLON_INLINE void narrow(const Order& order, const CodeAt& code_at,
-                                const typename Order::Code& code, Index first_step) {
-    for (Index step = first_step; step > 0; step /= 2) {
-      typename Order::Code probes[Ways];
+  /// Moves each `at` past the keys of `source` that a stable merge puts before `code`. No range
+  /// has more than `length` keys.
+  template <int Probes, class Source>
+  PENTATHLON_INLINE void narrow(const Source& source, const typename Source::Code& code,
+                                Index length) {
+    for (Index step = length + 1; step > 1;) {
+      step = support::ceil_div(step, Probes + 1);
+      Index past[Shape::thread_ways][Probes];
+      typename Source::Code probed[Shape::thread_ways][Probes];
       PENTATHLON_UNROLL
-      for (int i = 0; i < Ways; ++i) {
-        probes[i] = at[i] + step <= end[i] ? code_at(at[i] + step - 1) : code;
+      for (int i = 0; i < Shape::thread_ways; ++i) {
+        PENTATHLON_UNROLL
+        for (int p = 0; p < Probes; ++p) {
+          past[i][p] = support::min(at[i] + (p + 1) * step, end[i]);
+          probed[i][p] = source.code(past[i][p] - 1);
+        }
       }
       PENTATHLON_UNROLL
-      for (int i = 0; i < Ways; ++i) {
-        const bool below = order.less(probes[i], code);
-        const bool above = order.less(code, probes[i]);
-        const bool precedes = below | (!above & (first_way + i < own_way));
-        at[i] += (precedes & (at[i] + step <= end[i])) ? step : 0;
+      for (int i = 0; i < Shape::thread_ways; ++i) {
+        PENTATHLON_UNROLL
+        for (int p = 0; p < Probes; ++p) {
+          const bool below = source.order.less(probed[i][p], code);
+          const bool above = source.order.less(code, probed[i][p]);
+          at[i] = (below | (!above & (way(i) < own_way))) ? past[i][p] : at[i];
+        }
       }
     }
   }
 
-  /// The key's position within its merged group. All `lanes` lanes of the key call it together.
-  PENTATHLON_INLINE Index rank(const Pass& pass, int lanes, int thread) const {
+  /// The keys that these searches have passed.
+  PENTATHLON_INLINE Index passed(const Pass& pass) const {
     Index sum = 0;
     PENTATHLON_UNROLL
-    for (int i = 0; i < Ways; ++i) sum += at[i] - pass.bound(group, first_way + i);
-    for (int distance = 1; distance < lanes; distance *= 2) {
-      sum += support::warp_shuffle(sum, thread ^ distance);
-    }
+    for (int i = 0; i < Shape::thread_ways; ++i) sum += at[i] - pass.bound(group, way(i));
     return sum;
   }
 };
 
-/// Queues `found(position, lane, search, rank)` for each position of `pass` and each of the lanes
-/// that share its searches. `source.code(position)` is a code. A host has one lane, so there
-/// `Ways` must cover the pass's ways.
-template <int Ways, class Exec, class Source, class Found>
+template <class Shape, class Source, class Found>
+struct SearchRuns {
+  struct Scratch {
+    Index passed[Shape::threads];
+  };
+
+  Source source;
+  Pass pass;
+  Found found;
+  /// A team has 2^bits keys. Thread t takes key t % 2^bits, and part t / 2^bits of the runs.
+  int bits;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    Scratch& scratch = *support::team_scratch<Scratch>(team);
+    const Index first = static_cast<Index>(team.league_rank()) << bits;
+    const int keys = 1 << bits;
+    support::PerThread<RunSearch<Shape>, Shape::threads> searches;
+    support::PerThread<typename Source::Item, Shape::threads> items;
+    support::for_each_thread<Shape::threads>(team, [&](int thread) {
+      const Index position = support::min(first + (thread & (keys - 1)), pass.size - 1);
+      RunSearch<Shape>& search = searches[thread];
+      items[thread] = source.load(position);
+      search.start(pass, position, (thread >> bits) * Shape::thread_ways);
+      search.template narrow<Shape::probes>(source, items[thread].code, pass.length);
+      scratch.passed[thread] = search.passed(pass);
+    });
+    support::team_barrier(team);
+    support::for_each_thread<Shape::threads>(team, [&](int thread) {
+      const int key = thread & (keys - 1);
+      if (first + key >= pass.size || (Found::once && thread != key)) return;
+      Index passed = 0;
+      PENTATHLON_UNROLL
+      for (int part = 0; part < Shape::warps; ++part) {
+        if (part * keys < Shape::threads) passed += scratch.passed[part * keys + key];
+      }
+      found(items[thread], searches[thread], passed - 1);
+    });
+  }
+};
+
+/// For each item of `source`, queues `found(item, search, rank)` in each thread that searched for
+/// it, or in one if `Found::once`. `rank` is its position in its merged group. The ways of `pass`
+/// are a power of two, up to those of `Shape`.
+template <class Shape, class Exec, class Source, class Found>
 void search_runs(const std::string& label, const Exec& exec, const Source& source, const Pass& pass,
                  const Found& found) {
-  constexpr int threads = 128;
-  int lane_bits = 0;
-  while ((Ways << lane_bits) < pass.ways) ++lane_bits;
-  Index first_step = 1;
-  while (first_step <= pass.length / 2) first_step *= 2;
-
-  support::launch_teams<threads>(
-      label, exec, support::ceil_div(pass.size, threads >> lane_bits), 0,
-      KOKKOS_LAMBDA(const support::Team<Exec>& team) {
-        support::for_each_thread<threads>(team, [&](int thread) {
-          const int lanes = 1 << lane_bits;
-          const int lane = thread & (lanes - 1);
-          const Index wanted = team.league_rank() * (threads >> lane_bits) + (thread >> lane_bits);
-          // Threads past the end still take part in their warp's shuffles.
-          const Index position = support::min(wanted, pass.size - 1);
-          const auto code = source.code(position);
-          RunSearch<Ways> search(pass, position, lane);
-          search.narrow(
-              source.order, [&](Index i) { return source.code(i); }, code, first_step);
-          const Index rank = search.rank(pass, lanes, thread);
-          if (wanted == position) found(position, lane, search, rank);
-        });
-      });
+  using Kernel = SearchRuns<Shape, Source, Found>;
+  const int keys = Shape::threads / support::ceil_div(pass.ways, Shape::thread_ways);
+  support::launch_teams<Shape::threads>(
+      label, exec, support::ceil_div(pass.size, keys),
+      support::aligned_scratch_bytes(sizeof(typename Kernel::Scratch)),
+      Kernel{source, pass, found, support::lowest_one(keys)});
 }
 
 }  // namespace pentathlon::detail::sort

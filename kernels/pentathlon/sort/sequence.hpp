@@ -105,11 +105,12 @@ struct Pass {
   Index size;
   Index length;
   int ways;
+  Index runs = support::ceil_div(size, length);
 
   /// Where run `way` of `group` begins. Runs that do not exist are empty.
   PENTATHLON_INLINE Index bound(Index group, int way) const {
     const Index run = group * ways + support::min(way, ways);
-    return static_cast<Index>(support::min<std::uint64_t>(std::uint64_t{run} * length, size));
+    return support::min(support::min(run, runs) * length, size);
   }
 
   /// The length of the runs that the pass leaves.

@@ -5,6 +5,8 @@
 
 #include <pentathlon/sort/merge_path.hpp>
 #include <pentathlon/sort/network.hpp>
+#include <pentathlon/sort/share.hpp>
+#include <pentathlon/sort/tile_store.hpp>
 
 namespace pentathlon::detail::sort {
 
@@ -30,18 +32,20 @@ constexpr int items_within(std::size_t bytes, int threads, int most) {
   return (support::max(1, support::min(fit, most)) - 1) | 1;
 }
 
-/// Few items a thread make short code and short chains of dependent steps, for the least latency.
-template <class Item>
-using SmallTile = TileShape<256, items_within<Item>(256 * max_item_bytes, 256, 5)>;
-
 /// The tile of the two-way merges.
 template <class Item>
 using TwoWayTile = TileShape<256, items_within<Item>(256 * max_item_bytes, 256, 11)>;
 
-/// Where a thread's share of a merge in scratch begins. It has none if `out` is past the pair.
-struct Share {
-  RunPair<int> pair;
-  int out;
+template <class Shape, class Sequence>
+struct TileScratch {
+  typename Sequence::Item slots[Shape::slots];
+};
+
+template <class Item>
+struct InSlots {
+  const Item* slots;
+
+  PENTATHLON_INLINE Item sorted(unsigned slot) const { return slots[slot]; }
 };
 
 template <class Shape, class Sequence, class Team>
@@ -50,9 +54,10 @@ class Tile {
   using Item = typename Sequence::Item;
   using Order = typename Sequence::Order;
 
-  /// `slots` has room for Shape::slots items, of which `count` are in use.
-  PENTATHLON_INLINE Tile(const Team& team, const Order& order, Item* slots, int count)
-      : team_(team), order_(order), slots_(slots), count_(count) {}
+  /// `count` of the slots are in use.
+  PENTATHLON_INLINE Tile(const Team& team, const Order& order,
+                         TileScratch<Shape, Sequence>& scratch, int count)
+      : team_(team), order_(order), slots_(scratch.slots), count_(count) {}
 
   /// Fills the tile. `locate(thread, slot)` is a slot's position in `from`; each thread asks for
   /// ascending slots from `first_slot(thread)` on. A warp loads the slots that it will sort.
@@ -101,53 +106,31 @@ class Tile {
   /// needs only what its aligned group of `group` threads wrote.
   template <class ShareOf>
   PENTATHLON_INLINE void merge(int group, const ShareOf& share_of) const {
-    struct Merged {
+    struct Merge {
+      Share share;
       Item items[Shape::items];
-      int out;
-      int count;
     };
-    support::PerThread<Merged, Shape::threads> merged;
+    support::PerThread<Merge, Shape::threads> merges;
     support::group_barrier(team_, group);
     each_thread([&](int thread) {
-      const Share share = share_of(thread);
-      merged[thread].out = share.out;
-      merged[thread].count = share.pair.end - share.out;
-      if (merged[thread].count > 0) merge_share(share, merged[thread].items);
+      Merge& own = merges[thread];
+      own.share = share_of(thread);
+      if (own.share.left() > 0) merge_share(order_, slots_, own.share, own.items);
     });
     support::group_barrier(team_, group);
     each_thread([&](int thread) {
-      const Merged& own = merged[thread];
+      const Merge& own = merges[thread];
       PENTATHLON_UNROLL
       for (int i = 0; i < Shape::items; ++i) {
-        if (i < own.count) slots_[own.out + i] = own.items[i];
+        if (i < own.share.left()) slots_[own.share.out + i] = own.items[i];
       }
     });
   }
 
-  /// Writes the tile to `to` from `begin` on.
-  PENTATHLON_INLINE void store(const Sequence& to, Index begin) const {
-    team_.team_barrier();
-    each_thread([&](int thread) {
-      PENTATHLON_UNROLL
-      for (int i = 0; i < Shape::items; ++i) {
-        const int slot = thread + i * Shape::threads;
-        const Item item = slots_[slot];
-        if (slot < count_) to.store(begin + slot, item);
-      }
-    });
-  }
-
-  /// After `store`: writes the last code of each whole block of `Spacing` positions that ends in
-  /// the tile to that block's place in `samples`, unless that is null.
-  template <int Spacing>
-  PENTATHLON_INLINE void store_samples(typename Sequence::Code* samples, Index begin) const {
-    static_assert(Shape::items <= Spacing, "a thread stores one sample at most");
-    if (samples == nullptr) return;
-    each_thread([&](int thread) {
-      const Index block = begin / Spacing + thread;
-      const auto slot = static_cast<int>((block + 1) * Spacing - 1 - begin);
-      if (slot < count_) samples[block] = slots_[slot].code;
-    });
+  /// Waits for the whole tile, and returns what `store_tile` reads it through.
+  PENTATHLON_INLINE auto finish() const {
+    support::team_barrier(team_);
+    return InSlots<Item>{slots_};
   }
 
  private:
@@ -158,80 +141,37 @@ class Tile {
     support::for_each_thread<Shape::threads>(team_, step);
   }
 
-  PENTATHLON_INLINE void merge_share(const Share& share, Item (&items)[Shape::items]) const {
-    const int first = merge_path(
-        order_, [&](int slot) { return slots_[slot].code; }, share.pair, share.out);
-    // Offsets in bytes save a multiplication in each step of the chain.
-    constexpr int bytes = sizeof(Item);
-    const auto at = [&](int offset) {
-      return *reinterpret_cast<const Item*>(reinterpret_cast<const char*>(slots_) + offset);
-    };
-    int a = first * bytes;
-    int b = share.pair.second(share.out, first) * bytes;
-    const int a_end = share.pair.middle * bytes;
-    const int b_end = share.pair.end * bytes;
-    Item x = at(a);
-    Item y = at(b);
-    PENTATHLON_UNROLL
-    for (int i = 0; i < Shape::items; ++i) {
-      bool take_b;
-      if constexpr (Order::built_in) {
-        take_b = (b < b_end) & ((a >= a_end) | order_.less(y.code, x.code));
-      } else {  // A user's comparator sees only real keys.
-        take_b = b < b_end && (a >= a_end || order_.less(y.code, x.code));
-      }
-      items[i] = take_b ? y : x;
-#ifdef ONE_LOAD
-      const int next = (take_b ? b : a) + bytes;
-      const Item z = at(next);
-      a = take_b ? a : next;
-      b = take_b ? next : b;
-      x = take_b ? x : z;
-      y = take_b ? z : y;
-#else
-      if (take_b) y = at(b += bytes);
-      if (!take_b) x = at(a += bytes);
-#endif
-    }
-  }
-
   const Team& team_;
   const Order& order_;
   Item* slots_;
   int count_;
 };
 
-/// The team sorts tile `index` of the `size` items of `from` into `to`, which may be `from`.
+/// The team sorts the `count` items of `from` that begin at `begin` into its scratch.
 template <class Shape, class Sequence, class Team>
-PENTATHLON_INLINE Tile<Shape, Sequence, Team> sort_tile(const Team& team,
-                                                        typename Sequence::Item* slots,
-                                                        const Sequence& from, const Sequence& to,
-                                                        Index size, Index index) {
-  const Index begin = index * Shape::capacity;
-  const auto count = static_cast<int>(support::min<Index>(Shape::capacity, size - begin));
-  const Tile<Shape, Sequence, Team> tile(team, from.order, slots, count);
+PENTATHLON_INLINE auto sort_tile(const Team& team, TileScratch<Shape, Sequence>& scratch,
+                                 const Sequence& from, Index begin, int count) {
+  const Tile<Shape, Sequence, Team> tile(team, from.order, scratch, count);
   tile.load(from, [&](int /*thread*/, int slot) { return begin + slot; });
   tile.sort();
-  tile.store(to, begin);
-  return tile;
+  return tile.finish();
 }
 
 /// The scratch of `merge_tile`.
-template <class Shape, class Item>
+template <class Shape, class Sequence>
 struct MergeScratch {
-  Item slots[Shape::slots];
+  TileScratch<Shape, Sequence> tile;
   Index cuts[2];
 };
 
 /// The team makes tile `index` of the output of a two-way pass. It finds its own inputs, which
 /// saves a launch.
 template <class Shape, class Sequence, class Team>
-PENTATHLON_INLINE void merge_tile(const Team& team,
-                                  MergeScratch<Shape, typename Sequence::Item>& scratch,
+PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence>& scratch,
                                   const Sequence& from, const Sequence& to, const Pass& pass,
                                   Index index) {
   const Index begin = index * Shape::capacity;
-  const auto count = static_cast<int>(support::min<Index>(Shape::capacity, pass.size - begin));
+  const auto count = count_from<Shape>(begin, pass.size);
   const RunPair<Index> pair = pair_at(pass, begin);
   support::for_each_thread<Shape::threads>(team, [&](int thread) {
     const int side = thread / support::warp_lanes();
@@ -240,18 +180,18 @@ PENTATHLON_INLINE void merge_tile(const Team& team,
     const Index cut = warp_merge_path(from, pair, begin + side * count, lane);
     if (lane == 0) scratch.cuts[side] = cut;
   });
-  team.team_barrier();
+  support::team_barrier(team);
 
   const Index a = scratch.cuts[0];
   const Index b = pair.second(begin, a);
   const auto middle = static_cast<int>(scratch.cuts[1] - a);
-  const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.slots, count);
+  const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.tile, count);
   tile.load(from,
             [&](int /*thread*/, int slot) { return slot < middle ? a + slot : b + slot - middle; });
   tile.merge(Shape::threads, [&](int thread) {
     return Share{{0, middle, count}, thread * Shape::items};
   });
-  tile.store(to, begin);
+  store_tile<Shape>(team, tile.finish(), to, begin, count);
 }
 
 }  // namespace pentathlon::detail::sort

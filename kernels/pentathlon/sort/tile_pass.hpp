@@ -2,24 +2,61 @@
 
 // The first pass of `iterative` and `tiled`.
 
+#include <pentathlon/sort/bitonic_tile.hpp>
 #include <pentathlon/sort/tile.hpp>
 #include <pentathlon/support/launch.hpp>
 
 namespace pentathlon::detail::sort {
 
-/// Queues the sort of each tile of `from` into `to`, and any samples as Tile::store_samples does.
-template <class Shape, int Spacing = 64, class Exec, class Sequence>
+template <class Shape>
+inline constexpr bool is_bitonic =
+    std::is_same_v<Shape, BitonicShape<Shape::threads, Shape::items, Shape::teams>>;
+
+template <class Shape, class Sequence, class Team>
+struct SortTile {
+  using Bitonic = BitonicTile<Shape, Sequence, Team>;
+
+  Sequence from;
+  Sequence to;
+  Index size;
+  SampleArray<typename Sequence::Code> samples;
+
+  static constexpr std::size_t scratch_bytes() {
+    if constexpr (is_bitonic<Shape>) {
+      return sizeof(typename Bitonic::Scratch);
+    } else {
+      return sizeof(TileScratch<Shape, Sequence>);
+    }
+  }
+
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    const Index begin = static_cast<Index>(team.league_rank()) * Shape::capacity;
+    const int count = count_from<Shape>(begin, size);
+    const auto store = [&](const auto& tile) {
+      store_tile<Shape>(team, tile, to, begin, count);
+      store_samples<Shape>(team, tile, samples, begin, count);
+    };
+    if constexpr (is_bitonic<Shape>) {
+      Bitonic tile(team, *support::team_scratch<typename Bitonic::Scratch>(team), count);
+      tile.sort(from, begin);
+      store(tile);
+    } else {
+      store(sort_tile<Shape>(team, *support::team_scratch<TileScratch<Shape, Sequence>>(team), from,
+                             begin, count));
+    }
+  }
+};
+
+/// Queues the sort of each tile of `from` into `to`, which may be `from`. `Shape` is a TileShape or
+/// a BitonicShape. It leaves any samples as `store_samples` does.
+template <class Shape, class Exec, class Sequence>
 void sort_tiles(const Exec& exec, const Sequence& from, const Sequence& to, Index size,
-                typename Sequence::Code* samples = nullptr) {
-  using Item = typename Sequence::Item;
+                SampleArray<typename Sequence::Code> samples = {}) {
+  using Kernel = SortTile<Shape, Sequence, support::Team<Exec>>;
+  static_assert(Kernel::scratch_bytes() <= support::Backend<Exec>::scratch_bytes);
   support::launch_teams<Shape::threads, Shape::teams>(
       "pentathlon::sort::sort_tiles", exec, support::ceil_div(size, Shape::capacity),
-      support::aligned_scratch_bytes(Shape::slots * sizeof(Item)),
-      KOKKOS_LAMBDA(const support::Team<Exec>& team) {
-        const Index index = team.league_rank();
-        sort_tile<Shape>(team, support::team_scratch<Item>(team), from, to, size, index)
-            .template store_samples<Spacing>(samples, index * Shape::capacity);
-      });
+      support::aligned_scratch_bytes(Kernel::scratch_bytes()), Kernel{from, to, size, samples});
 }
 
 }  // namespace pentathlon::detail::sort

@@ -2,7 +2,7 @@
 
 // Team code that is written once for a fixed number of threads. A GPU runs the threads side by
 // side; the one thread of a host team plays each of them in turn, one step at a time. This header
-// includes nothing of Kokkos: a team is anything with team_rank() and team_barrier().
+// includes nothing of Kokkos: a team is anything with team_rank().
 
 #include <pentathlon/support/macros.hpp>
 #include <pentathlon/support/warp.hpp>
@@ -30,15 +30,43 @@ PENTATHLON_INLINE void for_each_thread([[maybe_unused]] const Team& team, const 
 #endif
 }
 
+/// `team.team_barrier()`, less Kokkos's test for several teams in one block, which parallel_for
+/// never makes.
+template <class Team>
+PENTATHLON_INLINE void team_barrier([[maybe_unused]] const Team& team) {
+#ifdef __CUDA_ARCH__
+  __syncthreads();
+#endif
+}
+
 /// A barrier within each aligned group of `threads` threads, which is cheaper if a warp holds it.
 template <class Team>
 PENTATHLON_INLINE void group_barrier(const Team& team, int threads) {
   if (threads <= warp_lanes()) {
     warp_barrier();
   } else {
-    team.team_barrier();
+    team_barrier(team);
   }
 }
+
+/// The sum of `value` over the threads up to `thread`. The first 32 threads call it, in one step.
+template <class T>
+class RunningSum {
+ public:
+  PENTATHLON_INLINE T add([[maybe_unused]] int thread, T value) {
+    constexpr int lanes = warp_lanes();
+    sum_ += value;
+    PENTATHLON_UNROLL
+    for (int distance = 1; distance < lanes; distance *= 2) {
+      const T below = warp_shuffle(sum_, thread - distance);
+      if (thread >= distance) sum_ += below;
+    }
+    return sum_;
+  }
+
+ private:
+  T sum_ = 0;
+};
 
 /// A value that each thread keeps from one step to the next: on a GPU, in its registers.
 template <class T, int Threads>

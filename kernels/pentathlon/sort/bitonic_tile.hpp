@@ -1,0 +1,156 @@
+#pragma once
+
+// A team sorts a tile of words with Batcher's bitonic merges. They compare more than a merge that
+// searches for its path, but nothing waits for a comparison to know what to load.
+
+#include <pentathlon/sort/network.hpp>
+#include <pentathlon/sort/words.hpp>
+#include <pentathlon/support/lockstep.hpp>
+
+namespace pentathlon::detail::sort {
+
+constexpr int bits_of(int power_of_two) {
+  return power_of_two == 1 ? 0 : 1 + bits_of(power_of_two / 2);
+}
+
+/// `Threads` and `Items` are powers of two. `Teams` tiles should fit on a multiprocessor.
+template <int Threads, int Items, int Teams = 1>
+struct BitonicShape {
+  static constexpr int threads = Threads;
+  static constexpr int items = Items;
+  static constexpr int teams = Teams;
+  static constexpr int capacity = Threads * Items;
+  static_assert(capacity <= slot_limit);
+};
+
+/// In layout b, a thread's registers hold the slots that differ only in the `item_bits` bits from b
+/// up, so it can make the comparisons across those bits alone. Layouts change through scratch.
+template <class Shape, class Sequence, class Team>
+class BitonicTile {
+  using Packing = WordsOf<Sequence>;
+  using Word = typename Packing::Word;
+  using Item = typename Sequence::Item;
+  static constexpr int items = Shape::items;
+  static constexpr int item_bits = bits_of(items);
+  static constexpr int top_layout = bits_of(Shape::threads);
+  static_assert(item_bits > 0 && top_layout >= item_bits);
+
+ public:
+  struct Scratch {
+    Word words[Shape::capacity + Shape::threads];
+    Item unsorted[Packing::need_items ? Shape::capacity : 1];
+  };
+
+  PENTATHLON_INLINE BitonicTile(const Team& team, Scratch& scratch, int count)
+      : team_(team), scratch_(scratch), count_(count) {}
+
+  /// Sorts the tile's items of `from`, which begin at `begin`, into the scratch.
+  PENTATHLON_INLINE void sort(const Sequence& from, Index begin) {
+    int levels = item_bits;
+    while ((1 << levels) < count_) ++levels;
+    load(from, begin, 1 << (levels - item_bits));
+    PENTATHLON_NO_UNROLL
+    for (int level = item_bits + 1; level <= levels; ++level) merge(level);
+    write(0);
+    support::team_barrier(team_);
+  }
+
+  PENTATHLON_INLINE Item sorted(unsigned slot) const {
+    return Packing::unpack(scratch_.words[padded(slot)], scratch_.unsorted);
+  }
+
+ private:
+  template <class Step>
+  PENTATHLON_INLINE void each_thread(const Step& step) const {
+    support::for_each_thread<Shape::threads>(team_, step);
+  }
+
+  /// A gap after each thread's words spreads a warp's accesses over the banks.
+  PENTATHLON_INLINE static unsigned padded(unsigned slot) { return slot + slot / items; }
+
+  /// Every other run of a level is to fall. Its words are complemented, so that all runs can rise.
+  PENTATHLON_INLINE static Word complement(int thread, int level) {
+    return Word{0} - ((thread >> (level - item_bits)) & 1);
+  }
+
+  /// Leaves sorted runs in the first `busy` threads, and padding in the others.
+  PENTATHLON_INLINE void load(const Sequence& from, Index begin, int busy) {
+    each_thread([&](int thread) {
+      // All loads are under way before the first is used.
+      Item loaded[items];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) {
+        loaded[i] = from.load(begin + support::min(thread + i * busy, count_ - 1));
+      }
+      auto& words = words_[thread];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) {
+        const int slot = thread + i * busy;
+        // If an item has the padding's word, it is what the padding unpacks to.
+        words[i] = slot < count_ ? Packing::pack(loaded[i], slot) : ~Word{0};
+        words[i] ^= complement(thread, item_bits);
+        if (Packing::need_items && thread < busy) scratch_.unsorted[slot] = loaded[i];
+      }
+      apply_network<ShortNetwork<items>>(
+          [&](int low, int high) { order_words(words[low], words[high]); });
+    });
+  }
+
+  /// Makes runs of 2^level words. It begins and ends in layout 0.
+  PENTATHLON_INLINE void merge(int level) {
+    each_thread([&](int thread) {
+      const Word change = complement(thread, level - 1) ^ complement(thread, level);
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) words_[thread][i] ^= change;
+    });
+    int layout = 0;
+    PENTATHLON_NO_UNROLL
+    for (int low_bit = (level - 1) / item_bits * item_bits; low_bit >= 0; low_bit -= item_bits) {
+      const int next = support::min(low_bit, int{top_layout});
+      write(layout);
+      support::group_barrier(team_, 1 << support::max(layout, next));
+      read(layout = next);
+      PENTATHLON_UNROLL
+      for (int bit = item_bits - 1; bit >= 0; --bit) {
+        if (layout + bit < level && layout + bit >= low_bit) compare_across(1 << bit);
+      }
+    }
+  }
+
+  PENTATHLON_INLINE void compare_across(int distance) {
+    each_thread([&](int thread) {
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) {
+        if ((i & distance) == 0) order_words(words_[thread][i], words_[thread][i + distance]);
+      }
+    });
+  }
+
+  /// Calls `move(register, place in scratch)` for every word.
+  template <class Move>
+  PENTATHLON_INLINE void each_word(int layout, const Move& move) {
+    each_thread([&](int thread) {
+      const int low = thread & ((1 << layout) - 1);
+      Word* first = scratch_.words + padded((thread - low) * items + low);
+      const unsigned step = padded(1U << layout);
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) move(words_[thread][i], first[i * step]);
+    });
+  }
+
+  /// A thread writes the places that it last read, so no barrier need come first.
+  PENTATHLON_INLINE void write(int layout) {
+    each_word(layout, [](const Word& own, Word& place) { place = own; });
+  }
+
+  PENTATHLON_INLINE void read(int layout) {
+    each_word(layout, [](Word& own, const Word& place) { own = place; });
+  }
+
+  const Team& team_;
+  Scratch& scratch_;
+  int count_;
+  support::PerThread<Word[items], Shape::threads> words_;
+};
+
+}  // namespace pentathlon::detail::sort

@@ -1,0 +1,117 @@
+// Keys, values and orders beyond those of the suite, and Views that Kokkos allocates.
+
+#include <pentathlon/sort.hpp>
+
+#include "harness/device/execution.hpp"
+#include "harness/random.hpp"
+#include "tests/sort/expect_sorted.hpp"
+
+namespace sort_suite {
+namespace {
+
+template <class T>
+using View = Kokkos::View<T*, harness::Exec::memory_space>;
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+template <class T>
+View<T> to_device(std::vector<T> items) {
+  const View<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "items"), items.size());
+  Kokkos::deep_copy(view, HostSpan<T>(items.data(), items.size()));
+  return view;
+}
+
+template <class T>
+std::vector<T> to_host(const View<T>& view) {
+  std::vector<T> items(view.size());
+  Kokkos::deep_copy(HostSpan<T>(items.data(), items.size()), view);
+  return items;
+}
+
+/// Only `rank` is compared, and it is never 0. The other words show stability.
+template <int Words>
+struct Record {
+  std::uint32_t rank;
+  std::uint32_t origin[Words - 1];
+};
+
+/// Orders by the remainder of a division, which a key that is not in the input could make one by 0.
+struct ByRemainder {
+  std::uint32_t dividend;
+
+  template <class Key>
+  KOKKOS_FUNCTION bool operator()(const Key& a, const Key& b) const {
+    return dividend % a.rank < dividend % b.rank;
+  }
+};
+
+template <int Words>
+std::vector<Record<Words>> records(std::uint32_t size) {
+  harness::Random random(size);
+  std::vector<Record<Words>> all(size);
+  for (std::uint32_t i = 0; i < size; ++i) {
+    all[i].rank = static_cast<std::uint32_t>(random.between(1, 500));
+    std::fill_n(all[i].origin, Words - 1, i);
+  }
+  return all;
+}
+
+template <int Words, class Variant>
+void expect_sorts_records(std::uint32_t size, const Variant& variant) {
+  const ByRemainder less{1'000'003};
+  const std::vector<Record<Words>> keys = records<Words>(size);
+  const View<Record<Words>> view = to_device(keys);
+  pentathlon::sort(harness::exec(), view, variant, less);
+  EXPECT_TRUE(same_bits(to_host(view), permuted(keys, stable_order(keys, less))));
+}
+
+TEST(SortOtherTypes, StructsWithAComparator) {
+  for (const std::string& variant : variant_names()) {
+    SCOPED_TRACE(variant);
+    if (variant == "dynamic") {
+      EXPECT_THROW(expect_sorts_records<3>(9, variant), pentathlon::NotApplicable);
+      continue;
+    }
+    for (const std::uint32_t size : {0, 1, 2, 33, 700, 5001})
+      expect_sorts_records<3>(size, variant);
+  }
+}
+
+TEST(SortOtherTypes, StructsOfTheMostBytes) {
+  for (const std::uint32_t size : {3, 256, 257, 3000}) {
+    expect_sorts_records<24>(size, pentathlon::sort_variants::Auto{});
+  }
+}
+
+TEST(SortOtherTypes, LargeInputsOfStructs) {
+  expect_sorts_records<3>(600'001, pentathlon::sort_variants::Auto{});
+  expect_sorts_records<24>(300'001, pentathlon::sort_variants::Auto{});
+}
+
+TEST(SortOtherTypes, LargeInputOfBytesWithStdGreater) {
+  const std::vector<std::int8_t> keys = harness::random_vector<std::int8_t>(
+      700'001, 1, [](harness::Random& random) { return random.bits(); });
+  const View<std::int8_t> view = to_device(keys);
+  pentathlon::Workspace<harness::Exec> workspace;
+  EXPECT_EQ(pentathlon::sort(harness::exec(), view, workspace, std::greater<>{}), "tiled");
+  EXPECT_TRUE(same_bits(to_host(view), permuted(keys, stable_order(keys, std::greater<>{}))));
+  EXPECT_LE(workspace.bytes(), keys.size() * 21 / 20);
+}
+
+#ifdef PENTATHLON_HAS_DYNAMIC
+TEST(SortOtherTypes, DynamicTakesAnyKeysAndValuesOf64Bits) {
+  const std::vector<long long> keys = harness::random_vector<long long>(
+      9000, 2, [](harness::Random& random) { return random.between(-50, 50); });
+  const std::vector<double> values = harness::random_vector<double>(
+      9000, 3, [](harness::Random& random) { return random.unit(); });
+  const View<long long> key_view = to_device(keys);
+  const View<double> value_view = to_device(values);
+  pentathlon::sort(harness::exec(), key_view, value_view, pentathlon::sort_variants::Dynamic{});
+  const std::vector<Value> order = stable_order(keys, std::less<>{});
+  EXPECT_TRUE(same_bits(to_host(key_view), permuted(keys, order)));
+  EXPECT_TRUE(same_bits(to_host(value_view), permuted(values, order)));
+}
+#endif
+
+}  // namespace
+}  // namespace sort_suite

@@ -1,0 +1,117 @@
+// The GPU's passes with tiny tiles, so that short inputs need several, on every backend.
+
+#include <gmock/gmock.h>
+
+#include <pentathlon/sort.hpp>
+
+#include "harness/device/execution.hpp"
+#include "harness/device_array.hpp"
+#include "harness/random.hpp"
+#include "tests/sort/awkward_keys.hpp"
+
+namespace sort_suite {
+namespace {
+
+namespace inner = pentathlon::detail::sort;
+using Pairs = inner::Sequence<inner::IntegerOrder<std::uint32_t>, Value>;
+using Call = inner::Call<harness::Exec, Pairs>;
+using Keys = std::vector<std::uint32_t>;
+
+template <class Sort>
+void expect_sorts_pairs(const Keys& keys, const std::vector<Value>& order, const Sort& sort) {
+  const harness::DeviceArray<std::uint32_t> device_keys(keys);
+  const harness::DeviceArray<Value> values(positions(keys.size()));
+  harness::release_workspace();  // A sanitizer then sees any access past what this sort asks for.
+  sort(Call{harness::exec(), harness::workspace(),
+            Pairs{{0}, {device_keys.data()}, {values.data()}},
+            static_cast<inner::Index>(keys.size())});
+  EXPECT_TRUE(same_bits(device_keys.to_host(), permuted(keys, order)));
+  EXPECT_TRUE(same_bits(values.to_host(), order));
+}
+
+/// Seeded lengths and numbers of distinct keys; every third input descends.
+template <class Sort>
+void expect_sorts_seeded_inputs(const Sort& sort) {
+  harness::Random random(7);
+  for (int round = 0; round < 24; ++round) {
+    const std::int64_t size =
+        round < 12 ? (192 << (round / 2)) + round % 2 : random.between(2, 14'000);
+    const std::int64_t most = (std::int64_t{1} << random.between(0, 12)) - 1;
+    Keys keys = harness::random_vector<std::uint32_t>(
+        size, random.bits(), [&](harness::Random& r) { return r.between(0, most); });
+    if (round % 3 == 0) std::sort(keys.rbegin(), keys.rend());
+    expect_sorts_pairs(keys, stable_order(keys, std::less<>{}), sort);
+  }
+}
+
+using TinyTile = inner::TileShape<64, 3>;
+using TinyBitonic = inner::BitonicShape<32, 4>;
+using Search = inner::SearchShape<2, 2, 1>;
+constexpr inner::BucketPlan plan{4, 4, 5};
+
+TEST(SortPasses, ByRank) {
+  expect_sorts_seeded_inputs(
+      [](const Call& call) { inner::sort_by_rank<TinyBitonic, Search>(call); });
+}
+
+TEST(SortPasses, ByBuckets) {
+  expect_sorts_seeded_inputs(
+      [](const Call& call) { inner::sort_by_buckets<TinyTile, TinyTile, Search>(call, plan); });
+}
+
+/// Keys alone are merged by networks, or sorted as words that stand for zeros and NaNs.
+template <class Key>
+void expect_sorts_keys_by_buckets() {
+  auto order = inner::make_order<Key>(pentathlon::SortOrder::descending);
+  using Sequence = inner::Sequence<decltype(order), inner::NoValue>;
+  for (const inner::Index size : {5, 128, 129, 513, 9001}) {
+    const std::vector<Key> keys = awkward_keys<Key>(size, size);
+    const harness::DeviceArray<Key> sorted(keys);
+    inner::sort_by_buckets<TinyBitonic, TinyTile, Search>(
+        inner::Call<harness::Exec, Sequence>{
+            harness::exec(), harness::workspace(), {order, {sorted.data()}, {}}, size},
+        plan);
+    EXPECT_TRUE(same_bits(sorted.to_host(), permuted(keys, expected_order(keys, true))));
+  }
+}
+
+TEST(SortPasses, IntegersAlone) { expect_sorts_keys_by_buckets<std::uint32_t>(); }
+
+TEST(SortPasses, FloatsAlone) { expect_sorts_keys_by_buckets<float>(); }
+
+TEST(SortDynamic, RecursesOnlyAsDeepAsItsLaunchesAllow) {
+  EXPECT_EQ(inner::recursion_depth(3, 1024), 3);
+  EXPECT_EQ(inner::recursion_depth(14, 1024), 6);
+  EXPECT_EQ(inner::recursion_depth(20, 1024), 5);
+  EXPECT_EQ(inner::recursion_depth(20, 16), 0);
+}
+
+#ifdef PENTATHLON_HAS_DYNAMIC
+/// A full recursion over these would make about 18,000 launches.
+constexpr std::size_t many = std::size_t{1} << 25U;
+
+TEST(SortDynamic, LargeInputOfEqualKeys) {
+  expect_sorts_pairs(Keys(many, 7), positions(many), pentathlon::sort_variants::Dynamic::run<Call>);
+}
+
+TEST(SortDynamic, EveryDepthGivesTheAnswer) {
+  const Keys keys = harness::random_vector<std::uint32_t>(
+      13'000, 8, [](harness::Random& random) { return random.between(0, 999); });
+  for (const std::size_t launches : {0, 12, 1024}) {
+    expect_sorts_pairs(keys, stable_order(keys, std::less<>{}),
+                       [&](const Call& call) { inner::sort_recursively(call, launches); });
+  }
+}
+
+TEST(SortDynamic, LargeRecursionPastTheLimitIsAnError) {
+  const auto without_limit = [](const Call& call) {
+    inner::sort_recursively(call, std::numeric_limits<std::size_t>::max());
+  };
+  EXPECT_THAT([&] { expect_sorts_pairs(Keys(many, 7), positions(many), without_limit); },
+              testing::ThrowsMessage<std::runtime_error>(
+                  testing::HasSubstr("a launch from the device failed")));
+}
+#endif
+
+}  // namespace
+}  // namespace sort_suite
