@@ -7,8 +7,7 @@ from enum import StrEnum
 from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.results.rows import Row, RowKey
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.results.timing import Timing
-from pentathlon_cli.verdicts.drift import OFFSET_US, drifts
+from pentathlon_cli.verdicts.drift import OFFSET_US, Pairs, drifts, stall_chance
 from pentathlon_cli.verdicts.statistics import (
     NEGLIGIBLE_US,
     SIGNIFICANCE,
@@ -80,16 +79,16 @@ def judge(old: Run, new: Run, threshold: float, mode: str | None = None) -> list
     ]
 
 
-def _judge_timed(
-    old: Run, new: Run, pairs: Mapping[RowKey, tuple[Timing, Timing]], threshold: float
-) -> dict[RowKey, Change]:
+def _judge_timed(old: Run, new: Run, pairs: Pairs, threshold: float) -> dict[RowKey, Change]:
     drift = drifts(pairs, {key for key in pairs if new.rows[key].kind == "floor"})
     ratios = {
         key: ratio_of(after, before, drift[key], OFFSET_US[key.mode])
         for key, (before, after) in pairs.items()
     }
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}
-    p_values = _p_values({key: ratios[key] for key in pairs if not obstacles[key]}, threshold)
+    p_values = _p_values(
+        {key: ratios[key] for key in pairs if not obstacles[key]}, pairs, threshold
+    )
 
     changes = {}
     for key, (before, after) in pairs.items():
@@ -108,9 +107,13 @@ def _judge_timed(
     return changes
 
 
-def _p_values(ratios: Mapping[RowKey, Ratio], threshold: float) -> dict[RowKey, float]:
+def _p_values(
+    ratios: Mapping[RowKey, Ratio], pairs: Pairs, threshold: float
+) -> dict[RowKey, float]:
     """Each row's adjusted p-value: its own, or that of a large trend that it follows."""
-    of_rows = adjusted([ratio.p_value for ratio in ratios.values()])
+    of_rows = adjusted(
+        [ratio.p_value + stall_chance(key.mode, *pairs[key]) for key, ratio in ratios.items()]
+    )
     found = trends(ratios)
     of_trends = dict(zip(found, adjusted([each.p_value for each in found.values()]), strict=True))
     p_values = {}

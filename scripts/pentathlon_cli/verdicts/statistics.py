@@ -52,8 +52,9 @@ def ratio_of(
     A rank test would not do: it knows nothing of drift, so it finds identical runs different, and
     with ten samples a side its smallest p-value is too large to stand out among thousands of rows.
     """
+    offset = offset_us / math.sqrt(numerator.median_us * denominator.median_us)
     variance = numerator.error**2 + denominator.error**2 + max(drift, LEAST_DRIFT) ** 2
-    variance += (offset_us / max(numerator.median_us, denominator.median_us)) ** 2
+    variance += offset**2
     doubt = sum(each.error**4 / max(each.count - 1, 1) for each in (numerator, denominator))
     doubt += drift**4 / _DRIFT_FREEDOM
     freedom = variance**2 / doubt if doubt else math.inf

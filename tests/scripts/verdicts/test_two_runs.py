@@ -54,6 +54,18 @@ def test_a_mode_hides_the_other_ones_times_but_not_its_faults(compare):
     assert compare(old, wrong, "--mode", "cold").code == 1
 
 
+@pytest.mark.parametrize(("stalled", "code"), [([64], 0), (range(1, 101), 1)])
+def test_one_stalled_warm_row_is_no_regression_but_all_of_a_variants_are(compare, stalled, code):
+    def run(slow):
+        return [
+            row(name, 14 if name == "tiled" and size in slow else 10, size, mode="warm")
+            for size in range(1, 101)
+            for name in ("floor", "naive", "tiled")
+        ]
+
+    assert compare(run([]), run(stalled)).code == code
+
+
 def test_a_subset_is_compared_with_the_whole_and_the_rest_is_listed(compare):
     answer = compare(sweep(), [*sweep()[:10], row("radix", 7)])
     assert answer.code == 0
