@@ -51,7 +51,7 @@ class BitonicTile {
     load(from, begin, 1 << (levels - item_bits));
     PENTATHLON_NO_UNROLL
     for (int level = item_bits + 1; level <= levels; ++level) merge(level);
-    write(0);
+    write<0>();
     support::team_barrier(team_);
   }
 
@@ -103,18 +103,29 @@ class BitonicTile {
       PENTATHLON_UNROLL
       for (int i = 0; i < items; ++i) words_[thread][i] ^= change;
     });
-    int layout = 0;
-    PENTATHLON_NO_UNROLL
-    for (int low_bit = (level - 1) / item_bits * item_bits; low_bit >= 0; low_bit -= item_bits) {
-      const int next = support::min(low_bit, int{top_layout});
-      write(layout);
-      support::group_barrier(team_, 1 << support::max(layout, next));
-      read(layout = next);
+    write<0>();
+    const int first_layout = support::min((level - 1) / item_bits * item_bits, int{top_layout});
+    support::group_barrier(team_, 1 << first_layout);
+    compare_down_from<(top_layout + item_bits - 1) / item_bits * item_bits>(level);
+  }
+
+  /// Compares across the bits below `level`, in rounds of `item_bits` bits of which the first
+  /// begins at `LowBit`. With layouts known at compile time, addresses cost no instructions.
+  template <int LowBit>
+  PENTATHLON_INLINE void compare_down_from(int level) {
+    constexpr int layout = LowBit < top_layout ? LowBit : top_layout;
+    if (LowBit == 0 || LowBit < level) {
+      read<layout>();
       PENTATHLON_UNROLL
-      for (int bit = item_bits - 1; bit >= 0; --bit) {
-        if (layout + bit < level && layout + bit >= low_bit) compare_across(1 << bit);
+      for (int bit = item_bits - 1; bit >= LowBit - layout; --bit) {
+        if (LowBit == 0 || layout + bit == LowBit || layout + bit < level) compare_across(1 << bit);
+      }
+      if constexpr (LowBit > 0) {
+        write<layout>();
+        support::group_barrier(team_, 1 << layout);
       }
     }
+    if constexpr (LowBit > 0) compare_down_from<LowBit - item_bits>(level);
   }
 
   PENTATHLON_INLINE void compare_across(int distance) {
@@ -127,24 +138,26 @@ class BitonicTile {
   }
 
   /// Calls `move(register, place in scratch)` for every word.
-  template <class Move>
-  PENTATHLON_INLINE void each_word(int layout, const Move& move) {
+  template <int Layout, class Move>
+  PENTATHLON_INLINE void each_word(const Move& move) {
     each_thread([&](int thread) {
-      const int low = thread & ((1 << layout) - 1);
+      const int low = thread & ((1 << Layout) - 1);
       Word* first = scratch_.words + padded((thread - low) * items + low);
-      const unsigned step = padded(1U << layout);
+      const unsigned step = padded(1U << Layout);
       PENTATHLON_UNROLL
       for (int i = 0; i < items; ++i) move(words_[thread][i], first[i * step]);
     });
   }
 
   /// A thread writes the places that it last read, so no barrier need come first.
-  PENTATHLON_INLINE void write(int layout) {
-    each_word(layout, [](const Word& own, Word& place) { place = own; });
+  template <int Layout>
+  PENTATHLON_INLINE void write() {
+    each_word<Layout>([](const Word& own, Word& place) { place = own; });
   }
 
-  PENTATHLON_INLINE void read(int layout) {
-    each_word(layout, [](Word& own, const Word& place) { own = place; });
+  template <int Layout>
+  PENTATHLON_INLINE void read() {
+    each_word<Layout>([](Word& own, const Word& place) { own = place; });
   }
 
   const Team& team_;

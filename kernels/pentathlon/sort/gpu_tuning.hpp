@@ -8,41 +8,90 @@
 namespace pentathlon::detail::sort {
 
 template <class Sequence>
-struct GpuTuning {
+class GpuTuning {
   using Item = typename Sequence::Item;
   static constexpr bool by_words = WordsOf<Sequence>::exist;
-  static constexpr bool narrow = by_words && sizeof(Item) <= 4 && !WordsOf<Sequence>::need_items;
+  static constexpr bool by_short_words = by_words && sizeof(Item) <= 4 && !Sequence::has_values;
 
   template <int Threads, int MostItems, int Teams = 1>
   using Merging = TileShape<Threads, items_within<Item>(36 * 1024, Threads, MostItems), Teams>;
 
-  using Small = std::conditional_t<by_words, BitonicShape<128, 8>, Merging<256, 5>>;
-  using Medium = std::conditional_t<narrow, BitonicShape<256, 16, 4>, Merging<256, 9>>;
-  using Large = std::conditional_t<narrow, BitonicShape<128, 32, 4>, Merging<256, 17, 3>>;
-  using SmallBucket = Merging<256, 11>;
-  using LargeBucket = Merging<256, 17, narrow ? 5 : 3>;
-  using Search = SearchShape<8, 2, 1>;
+  // A small tile has a short latency and spreads over more multiprocessors; a large one leaves
+  // fewer runs to merge.
+  using SmallTile = std::conditional_t<by_words, BitonicShape<128, 4>, Merging<256, 3>>;
+  using MediumTile = std::conditional_t<by_words, BitonicShape<256, 8>, Merging<256, 9>>;
+  using LargeTile =
+      std::conditional_t<by_short_words, BitonicShape<256, 16, 4>, Merging<256, 17, 3>>;
+  using SmallBucket = Merging<384, 7>;
+  using LargeBucket = Merging<256, 17, sizeof(Item) <= 4 ? 5 : 3>;
 
+  // The first of each pair waits less, and the second works less.
+  using QuickRanks = SearchShape<16, 1, 3>;
+  using LeanRanks = SearchShape<8, 4, 1>;
+  using QuickCuts = SearchShape<16, 2, sizeof(Item) <= 4 ? 3 : 1>;
+  using LeanCuts = SearchShape<8, 4, 1>;
+
+  /// One tile beats two launches up to here.
+  static constexpr Index most_in_one_tile =
+      by_short_words ? LargeTile::capacity : SmallTile::capacity * (by_words ? 2 : 1);
+  static constexpr Index most_for_quick_ranks = SmallTile::capacity * QuickRanks::ways;
+  static constexpr Index most_for_small_tiles = SmallTile::capacity * LeanRanks::ways;
+  static constexpr Index most_for_ranks = support::max<Index>(most_for_small_tiles, 3 << 14);
+  /// The samples and cuts of small buckets would be over 5% of the shortest items.
+  static constexpr Index most_for_small_buckets =
+      sizeof(Item) < 4 ? most_for_ranks : (by_short_words ? 5 << 17 : 3 << 17);
+
+  /// At most half of a bucket's room is to be kept for the runs' part blocks.
   template <class Bucket>
-  static constexpr int ways(int sample_bits) {
-    return support::min(16, half_way(Bucket::capacity / 3 >> sample_bits));
+  static constexpr int ways(int most, int sample_bits) {
+    return support::min(most, half_way((Bucket::capacity >> sample_bits) / 2 + 1));
   }
+  static constexpr int small_ways = ways<SmallBucket>(QuickCuts::ways, 5);
+  static constexpr int large_bits = sizeof(Item) <= 8 ? 6 : 5;
+  static constexpr int large_ways = ways<LargeBucket>(16, large_bits);
 
-  static std::vector<Index> thresholds() {
-    return {Small::capacity, Small::capacity * 16, Medium::capacity * 16, 1 << 19};
-  }
-
+ public:
   template <class Call>
   static void sort(const Call& call) {
+    const Index size = call.size;
     const auto wave =
         static_cast<Index>(support::Backend<typename Call::Exec>::processors(call.exec));
-    if (call.size <= Small::capacity * 16) {
-      sort_by_rank<Small, Search>(call);
-    } else if (call.size <= 1 << 19 && sizeof(Item) >= 4) {
-      sort_by_buckets<Medium, SmallBucket, Search>(call, {ways<SmallBucket>(5), 5, wave});
+    if (size <= SmallTile::capacity) {
+      sort_tiles<SmallTile>(call.exec, call.data, call.data, size);
+    } else if (size <= support::min<Index>(most_in_one_tile, MediumTile::capacity)) {
+      sort_tiles<MediumTile>(call.exec, call.data, call.data, size);
+    } else if (size <= most_in_one_tile) {
+      sort_tiles<LargeTile>(call.exec, call.data, call.data, size);
+    } else if (size <= most_for_quick_ranks) {
+      sort_by_rank<SmallTile, QuickRanks>(call);
+    } else if (size <= most_for_small_tiles) {
+      sort_by_rank<SmallTile, LeanRanks>(call);
+    } else if (size <= most_for_ranks) {
+      sort_by_rank<MediumTile, LeanRanks>(call);
+    } else if (size <= most_for_small_buckets) {
+      const BucketPlan plan{small_ways, 5, wave};
+      if (size <= MediumTile::capacity * small_ways) {
+        sort_by_buckets<MediumTile, SmallBucket, QuickCuts>(call, plan);
+      } else {
+        sort_by_buckets<LargeTile, SmallBucket, QuickCuts>(call, plan);
+      }
     } else {
-      sort_by_buckets<Large, LargeBucket, Search>(call, {ways<LargeBucket>(6), 6, wave});
+      sort_by_buckets<LargeTile, LargeBucket, LeanCuts>(call, {large_ways, large_bits, wave});
     }
+  }
+
+  /// The last size before each change of tile or of the number of passes, for tests.
+  static std::vector<Index> thresholds() {
+    return {SmallTile::capacity,
+            MediumTile::capacity,
+            most_in_one_tile,
+            most_for_quick_ranks,
+            most_for_small_tiles,
+            most_for_ranks,
+            MediumTile::capacity * small_ways,
+            LargeTile::capacity * small_ways,
+            most_for_small_buckets,
+            LargeTile::capacity * large_ways * large_ways};
   }
 };
 

@@ -16,8 +16,8 @@ inline Pass even_pass(Index size, Index length, int passes) {
 
 /// Sorts tiles of `Shape`, and then merges them by rank.
 template <class Shape, class Search, class Call>
-void sort_by_rank(const Call& call, int most_ways = Search::ways) {
-  int passes = count_passes(call.size, Shape::capacity, most_ways);
+void sort_by_rank(const Call& call) {
+  int passes = count_passes(call.size, Shape::capacity, Search::ways);
   const auto buffers = call.buffers(passes);
   sort_tiles<Shape>(call.exec, call.data, buffers.before(passes), call.size);
   for (Index length = Shape::capacity; passes > 0; --passes) {
