@@ -26,6 +26,8 @@ class StrideSearch {
   }
 
   bool reaches(std::int64_t distance, std::size_t first = 0) {
+    // The rest would answer the same, but g++ 16 cannot see that its indices are in bounds.
+    if (first >= MostAxes) return 0 <= distance && distance <= slack_;
     std::int64_t longest = 0;
     std::int64_t common_factor = 0;
     for (std::size_t i = first; i < count_; ++i) {
@@ -33,8 +35,7 @@ class StrideSearch {
       common_factor = std::gcd(common_factor, terms_[i].stride);
     }
     if (distance < 0 || distance > longest + slack_) return false;
-    // No term is left. The first test only shows g++ 16 that the index below is in bounds.
-    if (first >= MostAxes || common_factor == 0) return true;
+    if (common_factor == 0) return true;
     if (distance % common_factor > slack_) return false;
 
     const Term term = terms_[first];
