@@ -89,7 +89,10 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if first in COMMANDS:
         flags = {argument.partition("=")[0] for argument in arguments}
         may_install = flags.isdisjoint({"--build-dir", "--help", "-h"})
-        interpreter.move_to(interpreter.provide(COMMANDS[first].modules, may_install=may_install))
+        python = interpreter.provide(
+            COMMANDS[first].modules, may_install=may_install, will_build=first == "solve"
+        )
+        interpreter.move_to(python)
     args = _parser(first).parse_args(arguments)
     code: int = args.run_command(args)
     sys.stdout.flush()

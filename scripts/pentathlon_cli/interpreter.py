@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from pentathlon_cli import layout
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.setup import apt, toolchain
 
@@ -72,7 +73,7 @@ def provide(
     if python := _find(needed, wanted):
         return python
     packages = [f"python3-{name}" for name in needed]
-    if will_build:
+    if will_build and may_install and not layout.installed_binaries():
         packages += toolchain.missing_build_tools().values()
     apt_serves = apt.is_present() and not os.environ.get(_OVERRIDE)
     if may_install and apt_serves and apt.can_install():

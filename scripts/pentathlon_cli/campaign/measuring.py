@@ -56,7 +56,8 @@ def _set_aside_device_fault(file: CaseFile, outcome: Attempt, asked: Sequence[Ro
     """After a fault on a GPU, every later row of the process fails too. Blame only the first."""
     rows = list(outcome.rows)
     sound = list(takewhile(lambda row: outcome.rows[row][0]["status"] != "failed", rows))
-    if len(sound) < len(rows) - 1:
+    after = {outcome.rows[row][0]["status"] for row in rows[len(sound) + 1 :]}
+    if "failed" in after and "ok" not in after:
         outcome.running = rows[len(sound)]
         outcome.failure = outcome.rows[outcome.running][0]["error_message"]
         _keep_whole_points(file, outcome, asked, sound)

@@ -4,7 +4,7 @@ import argparse
 import math
 from pathlib import Path
 
-from pentathlon_cli import binaries, interpreter, layout
+from pentathlon_cli import binaries, interpreter
 from pentathlon_cli.campaign import folder as folders
 from pentathlon_cli.campaign import request as requests
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         interpreter.REPORT_MODULES,
         wanted=("torch", "cupy") if request.python_peers else (),
         may_install=args.build_dir is None,
-        will_build=args.build_dir is None and not layout.installed_binaries(),
+        will_build=True,
     )
     interpreter.move_to(python)
     from pentathlon_cli.campaign.sweep import sweep  # needs those modules

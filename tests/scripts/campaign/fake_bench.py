@@ -2,7 +2,8 @@
 
 The problem is what follows `bench_` in the program's name. FAKE holds settings as JSON:
 `backend`, `device`, `calls` (a file that logs each measuring process), and `faults`, which maps a
-regular expression for rows to crash, slow, device (a sticky fault) or wait (for a signal).
+regular expression for rows to crash, slow, error, device (an error that sticks) or wait (for a
+signal).
 """
 
 import json
@@ -82,8 +83,12 @@ def measure(rows):
             print("something broke", file=sys.stderr, flush=True)
             os.kill(os.getpid(), signal.SIGUSR1)
         if fault == "device":
-            status, code = "failed", 1
-        entries += entries_of(row, status, 2e6 if fault == "slow" else 10)
+            status = "failed"
+        if fault in ("device", "error"):
+            code = 1
+        entries += entries_of(
+            row, "failed" if fault == "error" else status, 2e6 if fault == "slow" else 10
+        )
         if fault == "wait":
             signal.pthread_sigmask(signal.SIG_BLOCK, signals)
             log(waiting=os.getpid())

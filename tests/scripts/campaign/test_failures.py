@@ -24,6 +24,12 @@ def test_the_other_variants_and_cases_keep_their_times(lab, fault, backend, reas
     assert reason in lab.stderr
 
 
+def test_an_error_that_the_gpu_outlives_costs_one_row(lab):
+    lab.set(backend="cuda", faults={"fast/cold/1": "error"})
+    assert lab.run("alpha", "--out", "out") == 1
+    assert (len(lab.with_status("ok")), len(lab.calls)) == (19, 1)
+
+
 def test_a_crash_in_making_the_input_ends_the_case_at_that_size(lab):
     lab.set(faults={"/4$": "crash"})
     assert lab.run("alpha", "--out", "out") == 1
