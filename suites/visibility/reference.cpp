@@ -10,6 +10,12 @@
 namespace visibility_suite {
 namespace {
 
+/// std::llround for positive numbers. A call of that would take most of the reference's time.
+std::int64_t round_positive(double value) {
+  const auto whole = static_cast<std::int64_t>(value);
+  return whole + (value - static_cast<double>(whole) >= 0.5 ? 1 : 0);
+}
+
 /// Calls `visit(voxel)` along the line until it returns false. True if it never did.
 template <class Visit>
 bool follow_line(const Index& a, const Index& b, const Visit& visit) {
@@ -20,14 +26,14 @@ bool follow_line(const Index& a, const Index& b, const Visit& visit) {
   }
   const auto span = static_cast<double>(b[lead] - a[lead]);
   const auto start = static_cast<double>(a[lead]);
+  const auto coordinate = [&](int axis, std::int64_t t) {
+    if (axis == lead) return t;
+    const auto d = static_cast<double>(b[axis] - a[axis]);
+    const auto c = static_cast<double>(a[axis]);
+    return round_positive(static_cast<double>(t) * d / span - d / span * start + c);
+  };
   for (std::int64_t t = std::min(a[lead], b[lead]); t <= std::max(a[lead], b[lead]); ++t) {
-    Index voxel = {t, t, t};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (axis == lead) continue;
-      const auto d = static_cast<double>(b[axis] - a[axis]);
-      const auto c = static_cast<double>(a[axis]);
-      voxel[axis] = std::llround(static_cast<double>(t) * d / span - d / span * start + c);
-    }
+    const Index voxel = {coordinate(0, t), coordinate(1, t), coordinate(2, t)};
     if (!visit(voxel)) return false;
   }
   return true;
@@ -55,6 +61,8 @@ double distance_between(const Position& p, const Position& q) {
 /// The nodes in strips along x, sorted by y within each, to spare a look at every pair.
 class Strips {
  public:
+  using Key = std::pair<std::int64_t, double>;
+
   Strips(const World& world, const std::vector<Position>& nodes, double radius)
       : reach_(std::min(radius * 1.001 + world.voxel_size * 0.001, 1e300)) {
     for (std::size_t node = 0; node < nodes.size(); ++node) {
@@ -62,6 +70,10 @@ class Strips {
     }
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.key < b.key; });
+  }
+
+  Key key_of(const Position& position) const {
+    return {static_cast<std::int64_t>(std::floor(position[0] / reach_)), position[1]};
   }
 
   /// Calls `visit(node, position)` for at least the nodes within the radius of `centre`.
@@ -80,16 +92,11 @@ class Strips {
   }
 
  private:
-  using Key = std::pair<std::int64_t, double>;
   struct Entry {
     Key key;
     Position position;
     std::int32_t node;
   };
-
-  Key key_of(const Position& position) const {
-    return {static_cast<std::int64_t>(std::floor(position[0] / reach_)), position[1]};
-  }
 
   double reach_;
   std::vector<Entry> entries_;
@@ -98,8 +105,9 @@ class Strips {
 }  // namespace
 
 Index voxel_of(const Position& position, double voxel_size) {
-  return {std::llround(position[0] / voxel_size + 1), std::llround(position[1] / voxel_size + 1),
-          std::llround(position[2] / voxel_size + 1)};
+  return {round_positive(position[0] / voxel_size + 1),
+          round_positive(position[1] / voxel_size + 1),
+          round_positive(position[2] / voxel_size + 1)};
 }
 
 std::vector<Index> line_between(const Index& a, const Index& b) {
@@ -120,10 +128,16 @@ Rows reference_rows(const World& world, const std::vector<Position>& nodes, doub
                     const std::vector<std::int64_t>& wanted) {
   const Strips strips(world, nodes, radius);
   const auto count = static_cast<std::int64_t>(wanted.size());
+  // Rows that follow each other in space read the same part of the map.
+  std::vector<std::pair<Strips::Key, std::int64_t>> order(wanted.size());
+  for (std::int64_t row = 0; row < count; ++row)
+    order[row] = {strips.key_of(nodes[wanted[row]]), row};
+  std::sort(order.begin(), order.end());
   std::vector<std::vector<std::int32_t>> neighbours(wanted.size());
   harness::parallel_ranges(count, [&](std::int64_t begin, std::int64_t end) {
     std::vector<std::int32_t> found;
-    for (std::int64_t row = begin; row < end; ++row) {
+    for (std::int64_t turn = begin; turn < end; ++turn) {
+      const std::int64_t row = order[turn].second;
       const Position& own = nodes[wanted[row]];
       found.clear();
       strips.near(own, [&](std::int32_t other, const Position& position) {
@@ -146,7 +160,8 @@ Rows reference_rows(const World& world, const std::vector<Position>& nodes, doub
   }
   rows.columns.resize(rows.offsets.back());
   rows.values.resize(rows.offsets.back());
-  harness::parallel_for(count, [&](std::int64_t row) {
+  harness::parallel_for(count, [&](std::int64_t turn) {
+    const std::int64_t row = order[turn].second;
     std::int64_t entry = rows.offsets[row];
     for (const std::int32_t other : neighbours[row]) {
       rows.columns[entry] = other;

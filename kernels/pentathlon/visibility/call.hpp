@@ -17,13 +17,6 @@ struct CsrArrays {
 /// Gives the arrays of the graph, once its number of entries is known.
 using CsrProvider = std::function<CsrArrays(std::int64_t entries)>;
 
-/// The positions in a form that is quick to read, and their voxels.
-struct Nodes {
-  const Point* points;
-  const Voxel* voxels;
-  int count;
-};
-
 /// All pairs of a set of points, for a dense matrix or a graph.
 template <class Exec>
 struct PairsCall {
@@ -61,23 +54,17 @@ struct SegmentsCall {
   }
 };
 
-/// A stray point becomes the origin, so that kernels queued before `confirm` stay within the map.
-template <class Exec>
-Nodes locate_nodes(const PairsCall<Exec>& call) {
-  const Scene<Exec>& scene = call.scene;
-  auto* points = scene.template temporary<Point>("pentathlon::visibility::points", call.count());
-  auto* voxels = scene.template temporary<Voxel>("pentathlon::visibility::voxels", call.count());
-  const Grid grid = scene.grid();
-  const Positions positions = call.positions;
-  int* const stray = scene.stray_flag();
-  support::launch_range(
-      "pentathlon::visibility::locate", scene.exec(), call.count(), KOKKOS_LAMBDA(std::int64_t i) {
-        const Point point = point_at(positions, i);
-        const bool inside = grid.locate(point, voxels[i]);
-        points[i] = inside ? point : Point{0, 0, 0};
-        if (!inside) *stray = 1;
-      });
-  return {points, voxels, call.count()};
+template <int Lanes>
+PENTATHLON_INLINE void clear_row(Warp<Lanes> warp, const support::Strided<double, 2>& dense,
+                                 std::int64_t row) {
+  double* const first = &dense(row, 0);
+  const std::int64_t count = dense.extent[1];
+  const std::int64_t step = dense.stride[1];
+  if (step == 1) {  // A memset on a CPU.
+    for (std::int64_t column = warp.lane; column < count; column += Lanes) first[column] = 0;
+  } else {
+    for (std::int64_t column = warp.lane; column < count; column += Lanes) first[column * step] = 0;
+  }
 }
 
 }  // namespace pentathlon::detail::visibility

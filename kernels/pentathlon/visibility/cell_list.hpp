@@ -45,10 +45,18 @@ struct CellRows {
     const auto rank = static_cast<int>(item - lists.table.first(CellTable::members, cell));
     const Group own = group(cell, rank / lists.table.group_size);
     const std::uint32_t bit = 1U << (rank % lists.table.group_size);
-    for (int first = 0; first < own.columns; first += Lanes) {
-      const int column = support::min(first + warp.lane, own.columns - 1);
-      visit(((own.edges[column] & bit) != 0) & (first + warp.lane < own.columns),
-            own.candidates[column]);
+    constexpr int depth = 4;  // Loads in flight.
+    for (int first = warp.lane; first - warp.lane < own.columns; first += depth * Lanes) {
+      bool is_edge[depth];
+      int candidates[depth];
+      PENTATHLON_UNROLL
+      for (int k = 0; k < depth; ++k) {
+        const int column = support::min(first + k * Lanes, own.columns - 1);
+        is_edge[k] = (own.edges[column] & bit) != 0 && first + k * Lanes < own.columns;
+        candidates[k] = own.candidates[column];
+      }
+      PENTATHLON_UNROLL
+      for (int k = 0; k < depth; ++k) visit(is_edge[k], candidates[k]);
     }
   }
 
@@ -65,17 +73,16 @@ struct CellRows {
 /// Larger groups share each load of a candidate among more rows, and smaller ones fill a GPU.
 template <class Exec>
 int choose_group_size(const Exec& exec, int nodes) {
-  const std::int64_t enough = std::int64_t{support::Backend<Exec>::processors(exec)} *
-                              teams_per_processor * warps_per_team * 2;
+  const std::int64_t enough = 2 * walking_warps(exec);
   int size = SearchScratch::most_rows;
   while (support::is_cuda<Exec> && size > 1 && nodes / size < enough) size /= 2;
   return size;
 }
 
 template <class Exec>
-void launch_cell_search(const Exec& exec, const PackedMap& map, const Nodes& nodes,
+void launch_cell_search(const Exec& exec, const PackedMap& map, const StoredNodes& nodes,
                         const Range& range, const CellRows& rows, int* degrees) {
-  launch_warps<SearchScratch>(
+  launch_warps<walking_teams, SearchScratch>(
       "pentathlon::visibility::cell_list", exec, rows.lists.groups,
       KOKKOS_LAMBDA(WarpOf<Exec> warp, std::int64_t item, SearchScratch & scratch) {
         const int cell = rows.lists.group_cells[item];
@@ -89,24 +96,17 @@ void launch_cell_search(const Exec& exec, const PackedMap& map, const Nodes& nod
 }
 
 template <class Exec>
-void launch_write_rows(const Exec& exec, const Nodes& nodes, const CellRows& rows,
+void launch_write_rows(const Exec& exec, const StoredNodes& nodes, const CellRows& rows,
                        const support::Strided<double, 2>& dense) {
   launch_warps(
-      "pentathlon::visibility::write_rows", exec, nodes.count,
+      "pentathlon::visibility::write_rows", exec, dense.extent[0],
       KOKKOS_LAMBDA(WarpOf<Exec> warp, std::int64_t item) {
         const int node = rows.node(item);
-        double* const row = &dense(node, 0);
-        const std::int64_t step = dense.stride[1];
-        const int count = nodes.count;
-        if (step == 1) {
-          for (int column = warp.lane; column < count; column += warp.lanes) row[column] = 0;
-        } else {
-          for (int column = warp.lane; column < count; column += warp.lanes) row[column * step] = 0;
-        }
+        clear_row(warp, dense, node);
         support::warp_barrier();
-        const Point own = nodes.points[node];
+        const Point own = nodes.point(node);
         rows.scan(warp, item, [&](bool is_edge, int other) {
-          if (is_edge) row[other * step] = distance(own, nodes.points[other]);
+          if (is_edge) dense(node, other) = distance(own, nodes.point(other));
         });
       });
 }
@@ -125,12 +125,12 @@ struct CellList : support::Variant {
     namespace inner = detail::visibility;
     const inner::Scene<Exec>& scene = call.scene;
     const inner::PackedMap map = scene.packed_map();
-    const inner::Nodes nodes = locate_nodes(call);
+    const inner::StoredNodes nodes = store_nodes(call);
     const inner::CellLists lists =
-        bin_nodes(call, nodes, inner::choose_group_size(scene.exec(), nodes.count));
+        bin_nodes(call, nodes, inner::choose_group_size(scene.exec(), call.count()));
     const inner::CellRows rows{lists, scene.template temporary<std::uint32_t>(
                                           "pentathlon::visibility::edges", lists.words)};
-    auto* degrees = scene.template temporary<int>("pentathlon::visibility::degrees", nodes.count);
+    auto* degrees = scene.template temporary<int>("pentathlon::visibility::degrees", call.count());
     launch_cell_search(scene.exec(), map, nodes, call.range, rows, degrees);
     if (call.graph == nullptr) {
       launch_write_rows(scene.exec(), nodes, rows, call.dense);

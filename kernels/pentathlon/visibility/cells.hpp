@@ -42,7 +42,9 @@ struct CellGrid {
   }
 
   PENTATHLON_INLINE int bin(double metres, double per_voxel, int bins) const {
-    return support::min(static_cast<int>((metres / voxel_size + 0.5) * per_voxel), bins - 1);
+    const double place = (metres / voxel_size + 0.5) * per_voxel;
+    // The point of a stray node may be anything.
+    return place > 0 ? static_cast<int>(support::min(place, bins - 1.0)) : 0;
   }
 
   /// Calls `visit(other)` for `cell` and each cell that touches it.
@@ -116,22 +118,53 @@ PENTATHLON_INLINE int count_below(const int* values, int size, int value) {
   return below + (size == 1 && values[below] < value ? 1 : 0);
 }
 
+/// Merges the members of the cells around each cell into its `candidates`. A node's place is the
+/// number of lower nodes in all those cells.
+template <class Exec>
+void launch_merge(const Exec& exec, const CellTable& table, const int* members, int* candidates) {
+  constexpr int parts = support::is_cuda<Exec> ? 8 : 1;
+  launch_warps(
+      "pentathlon::visibility::merge", exec, std::int64_t{table.grid.count()} * parts,
+      KOKKOS_LAMBDA(WarpOf<Exec> warp, std::int64_t item) {
+        const auto cell = static_cast<int>(item / parts);
+        int* const list = candidates + table.first(CellTable::candidates, cell);
+        const int count = table.size(CellTable::candidates, cell);
+        const auto members_of = [&](int other) {
+          return members + table.first(CellTable::members, other);
+        };
+        for (int k = static_cast<int>(item % parts) * warp.lanes + warp.lane; k < count;
+             k += parts * warp.lanes) {
+          int node = 0;
+          int rest = k;
+          table.grid.around(cell, [&](int other) {
+            if (rest >= 0 && rest < table.sizes[other]) node = members_of(other)[rest];
+            rest -= table.sizes[other];
+          });
+          int place = 0;
+          table.grid.around(cell, [&](int other) {
+            place += count_below(members_of(other), table.sizes[other], node);
+          });
+          list[place] = node;
+        }
+      });
+}
+
 /// Bins the nodes, which waits for the device and confirms the call's values on the way.
 template <class Exec>
-CellLists bin_nodes(const PairsCall<Exec>& call, const Nodes& nodes, int group_size) {
+CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int group_size) {
   const Scene<Exec>& scene = call.scene;
   const Exec& exec = scene.exec();
   const auto ints = [&](const char* name, std::int64_t count) {
     return scene.template temporary<int>(std::string("pentathlon::visibility::") + name, count);
   };
-  const CellGrid grid = CellGrid::covering(scene.grid(), call.range.radius(), nodes.count);
+  const CellGrid grid = CellGrid::covering(scene.grid(), call.range.radius(), call.count());
   int* const sizes = ints("cell_sizes", grid.count());
-  int* const node_cells = ints("node_cells", nodes.count);
-  int* const arrivals = ints("arrivals", nodes.count);
+  int* const node_cells = ints("node_cells", call.count());
+  int* const arrivals = ints("arrivals", call.count());
   launch_clear(exec, sizes, grid.count());
   support::launch_range(
-      "pentathlon::visibility::bin", exec, nodes.count, KOKKOS_LAMBDA(std::int64_t node) {
-        node_cells[node] = grid.cell_of(nodes.points[node]);
+      "pentathlon::visibility::bin", exec, call.count(), KOKKOS_LAMBDA(std::int64_t node) {
+        node_cells[node] = grid.cell_of(nodes.point(static_cast<int>(node)));
         arrivals[node] = Kokkos::atomic_fetch_add(sizes + node_cells[node], 1);
       });
 
@@ -139,9 +172,9 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const Nodes& nodes, int group_s
   auto* sums = scene.template temporary<std::int64_t>("pentathlon::visibility::cells", terms + 1);
   const CellTable table{grid, group_size, sizes, sums, scene.totals(CellTable::items + 1)};
   launch_prefix_sums(exec, table, terms, sums);
-  int* const unordered = ints("unordered", nodes.count);
+  int* const unordered = ints("unordered", call.count());
   support::launch_range(
-      "pentathlon::visibility::gather", exec, nodes.count, KOKKOS_LAMBDA(std::int64_t node) {
+      "pentathlon::visibility::gather", exec, call.count(), KOKKOS_LAMBDA(std::int64_t node) {
         unordered[table.first(CellTable::members, node_cells[node]) + arrivals[node]] =
             static_cast<int>(node);
       });
@@ -153,7 +186,7 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const Nodes& nodes, int group_s
   int* const candidates = ints("candidates", total(CellTable::candidates));
   // Ranking by counting is quadratic in a cell's size, as the search for its edges is anyway.
   support::launch_range(
-      "pentathlon::visibility::order", exec, nodes.count, KOKKOS_LAMBDA(std::int64_t slot) {
+      "pentathlon::visibility::order", exec, call.count(), KOKKOS_LAMBDA(std::int64_t slot) {
         const int node = unordered[slot];
         const int cell = node_cells[node];
         const std::int64_t first = table.first(CellTable::members, cell);
@@ -165,30 +198,7 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const Nodes& nodes, int group_s
           group_cells[table.first(CellTable::groups, cell) + rank / group_size] = cell;
         }
       });
-  launch_warps(
-      "pentathlon::visibility::merge", exec,
-      grid.count() * std::int64_t{WarpOf<Exec>::lanes > 1 ? 8 : 1},
-      KOKKOS_LAMBDA(WarpOf<Exec> warp, std::int64_t item) {
-        constexpr int parts = WarpOf<Exec>::lanes > 1 ? 8 : 1;
-        const auto cell = static_cast<int>(item / parts);
-        if (sizes[cell] == 0) return;
-        int* const list = candidates + table.first(CellTable::candidates, cell);
-        const int count = table.size(CellTable::candidates, cell);
-        for (int k = static_cast<int>(item % parts) * warp.lanes + warp.lane; k < count;
-             k += parts * warp.lanes) {
-          int node = 0;
-          int rest = k;
-          grid.around(cell, [&](int other) {
-            if (rest >= 0 && rest < sizes[other]) node = members[sums[other] + rest];
-            rest -= sizes[other];
-          });
-          int rank = 0;
-          grid.around(cell, [&](int other) {
-            rank += count_below(members + sums[other], sizes[other], node);
-          });
-          list[rank] = node;
-        }
-      });
+  launch_merge(exec, table, members, candidates);
   return {table,
           members,
           node_cells,

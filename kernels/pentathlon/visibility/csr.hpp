@@ -3,7 +3,7 @@
 // The last steps of every variant's graph.
 
 #include <cstdint>
-#include <pentathlon/visibility/call.hpp>
+#include <pentathlon/visibility/nodes.hpp>
 
 namespace pentathlon::detail::visibility {
 
@@ -48,11 +48,11 @@ struct Degrees {
 
 /// Writes the graph, a warp for each row, given the nodes' `degrees`. `rows.node(item)` is the node
 /// of each item, and `rows.list(warp, item, columns)` writes its neighbours in ascending order.
-template <class Exec, class Rows>
+template <class Exec, class Nodes, class Rows>
 void write_graph(const PairsCall<Exec>& call, const Nodes& nodes, const int* degrees,
                  const Rows& rows) {
   const Scene<Exec>& scene = call.scene;
-  const std::int64_t count = nodes.count;
+  const std::int64_t count = call.count();
   auto* offsets =
       scene.template temporary<std::int64_t>("pentathlon::visibility::offsets", count + 1);
   std::int64_t* const total = scene.totals(1);
@@ -71,9 +71,14 @@ void write_graph(const PairsCall<Exec>& call, const Nodes& nodes, const int* deg
         if (degree == 0) return;
         rows.list(warp, item, graph.columns + first);
         support::warp_barrier();
-        const Point own = nodes.points[node];
-        for (int k = warp.lane; k < degree; k += warp.lanes) {
-          graph.values[first + k] = distance(own, nodes.points[graph.columns[first + k]]);
+        const Point own = nodes.point(node);
+        // Two entries at a time, so that the loads of one do not wait for the store of the other.
+        for (int k = warp.lane; k < degree; k += 2 * warp.lanes) {
+          const int next = k + warp.lanes < degree ? k + warp.lanes : k;
+          const Point one = nodes.point(graph.columns[first + k]);
+          const Point other = nodes.point(graph.columns[first + next]);
+          graph.values[first + k] = distance(own, one);
+          graph.values[first + next] = distance(own, other);
         }
       });
 }

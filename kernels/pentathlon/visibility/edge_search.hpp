@@ -4,7 +4,7 @@
 // rare or scattered, so they are queued until every lane has a line to walk.
 
 #include <cstdint>
-#include <pentathlon/visibility/call.hpp>
+#include <pentathlon/visibility/nodes.hpp>
 #include <pentathlon/visibility/packed_walk.hpp>
 
 namespace pentathlon::detail::visibility {
@@ -26,36 +26,16 @@ struct SearchScratch {
   Pair queue[64];
 };
 
-template <int Lanes>
-PENTATHLON_INLINE void add_shared([[maybe_unused]] Warp<Lanes> warp, int& sum, int term) {
-  if constexpr (Lanes == 1) {
-    sum += term;
-  } else {
-    Kokkos::atomic_fetch_add(&sum, term);
-  }
-}
-
-template <int Lanes>
-PENTATHLON_INLINE void clear_shared_bit([[maybe_unused]] Warp<Lanes> warp, std::uint32_t& word,
-                                        int bit) {
-  if constexpr (Lanes == 1) {
-    word &= ~(1U << bit);
-  } else {
-    Kokkos::atomic_fetch_and(&word, ~(1U << bit));
-  }
-}
-
 /// Sets bit r of `edges[c]` if row r and column c of `block` have an edge, and clears it if not.
 /// A Block has `rows`, `columns`, the `row_node` and `column_node` of each, and the `wanted_rows`
 /// of a column as bits. The scratch is left with the rows' points, nodes and degrees.
-template <class Map, int Lanes, class Block>
+template <class Map, class Nodes, int Lanes, class Block>
 PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Range& range,
                                   Warp<Lanes> warp, const Block& block, SearchScratch& scratch,
                                   std::uint32_t* edges) {
   for (int row = warp.lane; row < block.rows; row += Lanes) {
     const int node = block.row_node(row);
-    scratch.points[row] = nodes.points[node];
-    scratch.voxels[row] = nodes.voxels[node];
+    nodes.load(node, scratch.points[row], scratch.voxels[row]);
     scratch.nodes[row] = node;
     scratch.degrees[row] = 0;
   }
@@ -79,7 +59,7 @@ PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Rang
       column += Lanes;
       exhausted = column - warp.lane >= block.columns;
       if (column < block.columns) {
-        const Point point = nodes.points[block.column_node(column)];
+        const Point point = nodes.point(block.column_node(column));
         for (int row = block.rows - 1; row >= 0; --row) {
           near = near << 1U | (range.holds(scratch.points[row], point) ? 1U : 0U);
         }
@@ -95,14 +75,14 @@ PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Rang
     const SearchScratch::Pair pair = scratch.queue[active ? queued + warp.lane : 0];
     const int other = block.column_node(pair.column);
     const Voxel of_row = scratch.voxels[pair.row];
-    const Voxel of_column = nodes.voxels[other];
+    const Voxel of_column = nodes.voxel(other);
     const bool row_first = scratch.nodes[pair.row] < other;
     const Voxel start = row_first ? of_row : of_column;
     const Voxel end = row_first ? of_column : of_row;
     if (sees(map, warp, active, start, end)) {
-      add_shared(warp, scratch.degrees[pair.row], 1);
+      warp.add(scratch.degrees[pair.row], 1);
     } else if (active) {
-      clear_shared_bit(warp, edges[pair.column], pair.row);
+      warp.clear_bit(edges[pair.column], pair.row);
     }
     support::warp_barrier();
   }

@@ -30,17 +30,24 @@ PENTATHLON_INLINE Point point_at(const Positions& positions, std::int64_t row) {
 struct Grid {
   Voxel extent;
   double voxel_size;
+  double per_metre = 1 / voxel_size;
 
   /// Finds the voxel of `point`. False, with voxel 0, if it is not finite or lies outside.
   PENTATHLON_INLINE bool locate(const Point& point, Voxel& voxel) const {
-    const double x = ::round(point.x / voxel_size + 1);
-    const double y = ::round(point.y / voxel_size + 1);
-    const double z = ::round(point.z / voxel_size + 1);
-    const bool inside =
-        x >= 1 && x <= extent.x && y >= 1 && y <= extent.y && z >= 1 && z <= extent.z;
-    voxel = inside
-                ? Voxel{static_cast<int>(x) - 1, static_cast<int>(y) - 1, static_cast<int>(z) - 1}
-                : Voxel{0, 0, 0};
+    // Within the map a product differs from the defining quotient by under 1e-6, which matters only
+    // near a voxel's face. Divisions are slow.
+    const Point near{point.x * per_metre, point.y * per_metre, point.z * per_metre};
+    Point at{::rint(near.x), ::rint(near.y), ::rint(near.z)};
+    constexpr double sure = 0.5 - 1e-5;
+    if (!(::fabs(near.x - at.x) < sure && ::fabs(near.y - at.y) < sure &&
+          ::fabs(near.z - at.z) < sure)) {
+      at = {::round(point.x / voxel_size + 1) - 1, ::round(point.y / voxel_size + 1) - 1,
+            ::round(point.z / voxel_size + 1) - 1};
+    }
+    const bool inside = at.x >= 0 && at.x < extent.x && at.y >= 0 && at.y < extent.y && at.z >= 0 &&
+                        at.z < extent.z;
+    voxel = inside ? Voxel{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)}
+                   : Voxel{0, 0, 0};
     return inside;
   }
 };

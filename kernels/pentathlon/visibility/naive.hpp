@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pentathlon/visibility/all_pairs.hpp>
+#include <pentathlon/visibility/plain_pairs.hpp>
 #include <pentathlon/visibility/segments.hpp>
 
 namespace pentathlon::visibility_variants {
@@ -11,10 +11,7 @@ struct Naive : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    const auto map = call.scene.raw_map();
-    run_all_pairs(call, [&](const auto& nodes, const auto& sink) {
-      launch(call.scene.exec(), map, nodes, call.range, sink);
-    });
+    run_plain_pairs(call, launch<Exec>);
   }
 
   template <class Exec>
@@ -23,16 +20,14 @@ struct Naive : detail::visibility::AllPairsVariant {
   }
 
   template <class Exec>
-  static void launch(const Exec& exec, const detail::visibility::RawMap& map,
-                     const detail::visibility::Nodes& nodes, const detail::visibility::Range& range,
-                     const detail::visibility::Sink& sink) {
+  static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
     support::launch_range(
-        "pentathlon::visibility::naive", exec, nodes.count, KOKKOS_LAMBDA(std::int64_t row) {
+        "pentathlon::visibility::naive", exec, pairs.count(), KOKKOS_LAMBDA(std::int64_t row) {
           const auto i = static_cast<int>(row);
-          for (int j = i; j < nodes.count; ++j) {
-            const double entry = plain_entry(map, nodes, range, i, j);
-            sink.put(i, j, entry);
-            sink.put(j, i, entry);
+          for (int j = i; j < pairs.count(); ++j) {
+            const double entry = pairs.entry(i, j);
+            pairs.put(i, j, entry);
+            pairs.put(j, i, entry);
           }
         });
   }

@@ -11,11 +11,11 @@ inline constexpr int stretch = 8;
 /// The map as bits, eroded by the footprint, and a coarse summary of where its obstacles are.
 struct PackedMap {
   /// A summary word stands for a block of voxels, and reaches far enough past it to hold any
-  /// stretch whose lowest corner is in the block.
+  /// stretch whose lowest corner is in the block, or one voxel beyond.
   static constexpr int block_side = 4;
   static constexpr int block_height = 16;
-  static constexpr int reach_side = block_side + stretch - 1;
-  static constexpr int reach_height = block_height + stretch - 1;
+  static constexpr int reach_side = block_side + stretch;
+  static constexpr int reach_height = block_height + stretch;
 
   /// A set bit is a clear voxel. Rows run along x, and are padded to whole words with zeros.
   const std::uint32_t* bits = nullptr;

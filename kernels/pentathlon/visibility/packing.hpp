@@ -159,6 +159,20 @@ void launch_erode(const Exec& exec, const RawMap& map, const std::uint32_t* free
       });
 }
 
+/// Which of the 64 voxels from `word` on are clear in every row that a block at row `y` reaches.
+PENTATHLON_INLINE std::uint64_t clear_in_reach(const PackedMap& map, std::uint32_t word, int y,
+                                               int rows, int z) {
+  const std::uint32_t next = word + 1 < map.row_words ? 1 : 0;
+  std::uint64_t clear = ~std::uint64_t{0};
+  PENTATHLON_UNROLL
+  for (int k = 0; k < PackedMap::reach_side; ++k) {
+    const std::uint32_t at =
+        z * map.layer_words + support::min(y + k, rows - 1) * map.row_words + word;
+    clear &= std::uint64_t{map.bits[at + next]} << 32U | map.bits[at];
+  }
+  return clear;
+}
+
 /// A thread summarises the blocks that begin in one word of a row.
 template <class Exec>
 void launch_summarise(const Exec& exec, const PackedMap& map, const Voxel& extent,
@@ -169,7 +183,6 @@ void launch_summarise(const Exec& exec, const PackedMap& map, const Voxel& exten
       KOKKOS_LAMBDA(std::int64_t item) {
         const auto number = static_cast<std::uint32_t>(item);
         const std::uint32_t word = number % map.row_words;
-        const std::uint32_t next = word + 1 < map.row_words ? 1 : 0;
         const std::uint32_t rows = map.layer_blocks / map.row_blocks;
         const auto y = static_cast<int>(number / map.row_words % rows) * PackedMap::block_side;
         const auto z = static_cast<int>(number / map.row_words / rows) * PackedMap::block_height;
@@ -177,22 +190,21 @@ void launch_summarise(const Exec& exec, const PackedMap& map, const Voxel& exten
         const int width = extent.x - static_cast<int>(word) * 32;
         const std::uint64_t inside = (std::uint64_t{1} << support::min(width, 63)) - 1;
 
+        // A GPU has few threads here, so each keeps the loads of several layers in flight.
+        constexpr int depth = support::is_cuda<Exec> ? 4 : 1;
         std::uint32_t layers[per_word] = {};
-        for (int layer = 0; layer < height; ++layer) {
-          const std::uint32_t* const column = map.bits + (z + layer) * map.layer_words + word;
-          std::uint64_t clear = ~std::uint64_t{0};
+        for (int first = 0; first < height; first += depth) {
           PENTATHLON_UNROLL
-          for (int k = 0; k < PackedMap::reach_side; ++k) {
-            const std::uint32_t* const at =
-                column + support::min(y + k, extent.y - 1) * map.row_words;
-            clear &= std::uint64_t{at[next]} << 32U | at[0];
-          }
-          const std::uint64_t blocked = ~clear & inside;
-          PENTATHLON_UNROLL
-          for (int k = 0; k < per_word; ++k) {
-            const std::uint64_t reached =
-                blocked >> (k * PackedMap::block_side) & ((1U << PackedMap::reach_side) - 1);
-            layers[k] |= (reached != 0 ? 1U : 0U) << layer;
+          for (int ahead = 0; ahead < depth; ++ahead) {
+            const int layer = support::min(first + ahead, height - 1);
+            const std::uint64_t blocked =
+                ~clear_in_reach(map, word, y, extent.y, z + layer) & inside;
+            PENTATHLON_UNROLL
+            for (int k = 0; k < per_word; ++k) {
+              const std::uint64_t reached =
+                  blocked >> (k * PackedMap::block_side) & ((1U << PackedMap::reach_side) - 1);
+              layers[k] |= (reached != 0 ? 1U : 0U) << layer;
+            }
           }
         }
         PENTATHLON_UNROLL

@@ -11,10 +11,7 @@ struct Pairwise : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    const auto map = call.scene.raw_map();
-    run_all_pairs(call, [&](const auto& nodes, const auto& sink) {
-      launch(call.scene.exec(), map, nodes, call.range, sink);
-    });
+    run_plain_pairs(call, launch<Exec>);
   }
 
   /// A segment is a pair already.
@@ -24,17 +21,15 @@ struct Pairwise : detail::visibility::AllPairsVariant {
   }
 
   template <class Exec>
-  static void launch(const Exec& exec, const detail::visibility::RawMap& map,
-                     const detail::visibility::Nodes& nodes, const detail::visibility::Range& range,
-                     const detail::visibility::Sink& sink) {
-    const support::Divisor count(nodes.count);
+  static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
+    const support::Divisor row_length(support::max(pairs.count(), 1));
     support::launch_range(
-        "pentathlon::visibility::pairwise", exec, count.value() * count.value(),
-        KOKKOS_LAMBDA(std::int64_t entry) {
-          const auto place = count.divide(entry);
+        "pentathlon::visibility::pairwise", exec, std::int64_t{pairs.count()} * pairs.count(),
+        KOKKOS_LAMBDA(std::int64_t number) {
+          const auto place = row_length.divide(number);
           const auto i = static_cast<int>(place.quotient);
           const auto j = static_cast<int>(place.remainder);
-          sink.put(i, j, plain_entry(map, nodes, range, support::min(i, j), support::max(i, j)));
+          pairs.put(i, j, pairs.entry(support::min(i, j), support::max(i, j)));
         });
   }
 };

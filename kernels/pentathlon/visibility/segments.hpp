@@ -16,7 +16,7 @@ void test_segments(const SegmentsCall<Exec>& call, const Map& map) {
   const Positions starts = call.starts;
   const Positions ends = call.ends;
   int* const stray = scene.stray_flag();
-  launch_warps(
+  launch_warps<walking_teams>(
       "pentathlon::visibility::segments", scene.exec(),
       support::ceil_div(count, WarpOf<Exec>::lanes),
       KOKKOS_LAMBDA(WarpOf<Exec> warp, std::int64_t item) {
@@ -26,7 +26,8 @@ void test_segments(const SegmentsCall<Exec>& call, const Map& map) {
         const Point end = point_at(ends, support::min(segment, count - 1));
         Voxel a{};
         Voxel b{};
-        const bool inside = grid.locate(start, a) && grid.locate(end, b);
+        const bool start_inside = grid.locate(start, a);
+        const bool inside = grid.locate(end, b) && start_inside;
         if (!inside) *stray = 1;
         const bool visible = sees(map, warp, present && inside, a, b);
         if (present) flags[segment] = visible ? 1 : 0;

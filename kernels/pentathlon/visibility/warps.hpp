@@ -32,6 +32,24 @@ struct Warp {
     }
     return value;
   }
+
+  /// Changes to a word that no other warp uses.
+  template <class T>
+  PENTATHLON_INLINE void add(T& sum, T term) const {
+    if constexpr (Lanes == 1) {
+      sum += term;
+    } else {
+      Kokkos::atomic_fetch_add(&sum, term);
+    }
+  }
+
+  PENTATHLON_INLINE void clear_bit(std::uint32_t& word, int bit) const {
+    if constexpr (Lanes == 1) {
+      word &= ~(1U << bit);
+    } else {
+      Kokkos::atomic_fetch_and(&word, ~(1U << bit));
+    }
+  }
 };
 
 template <class Exec>
@@ -39,8 +57,15 @@ using WarpOf = Warp<support::Backend<Exec>::warp_size>;
 
 inline constexpr int warps_per_team = 4;
 inline constexpr int threads_per_team = 32 * warps_per_team;
-/// Eight teams on a multiprocessor leave each thread 64 registers.
-inline constexpr int teams_per_processor = 8;
+/// Teams that share a multiprocessor. Walking lines takes 80 registers a thread, and the rest 48.
+inline constexpr int walking_teams = 6;
+inline constexpr int light_teams = 10;
+
+/// How many warps can walk lines at once.
+template <class Exec>
+std::int64_t walking_warps(const Exec& exec) {
+  return std::int64_t{support::Backend<Exec>::processors(exec)} * walking_teams * warps_per_team;
+}
 
 struct NoScratch {};
 
@@ -74,7 +99,7 @@ struct WarpKernel {
 
 /// Queues `body(warp, item)`, or `body(warp, item, scratch)`, on all lanes of one warp for each
 /// item below `count`.
-template <class Scratch = NoScratch, class Exec, class Body>
+template <int Teams = light_teams, class Scratch = NoScratch, class Exec, class Body>
 void launch_warps(const std::string& label, const Exec& exec, std::int64_t count,
                   const Body& body) {
   const WarpKernel<Exec, Scratch, Body> kernel{body, count};
@@ -82,7 +107,7 @@ void launch_warps(const std::string& label, const Exec& exec, std::int64_t count
     constexpr std::size_t bytes =
         std::is_empty_v<Scratch> ? 0
                                  : support::aligned_scratch_bytes(warps_per_team * sizeof(Scratch));
-    support::launch_teams<threads_per_team, teams_per_processor>(
+    support::launch_teams<threads_per_team, Teams>(
         label, exec, support::ceil_div(count, warps_per_team), bytes, kernel);
   } else {
     support::launch_range(label, exec, count, kernel);
