@@ -53,7 +53,13 @@ def draw(scene: Scene, graph: Any, edges: int) -> Any:
     axes.scatter(x[~buried], y[~buried], size, _ROAD_COLOUR, linewidths=0, zorder=3)
     if buried.any():
         axes.scatter(
-            x[buried], y[buried], 24, _BURIED_COLOUR, "x", zorder=4, label="inside an obstacle"
+            x[buried],
+            y[buried],
+            24,
+            _BURIED_COLOUR,
+            marker="x",
+            zorder=4,
+            label="inside an obstacle",
         )
         axes.legend(loc="upper right", bbox_to_anchor=(1, -0.04), frameon=False)
     sample = f" ({drawn:,} drawn)" if drawn < edges else ""
