@@ -32,9 +32,6 @@ endfunction()
 
 pentathlon_add_test_folder(test_support support)
 target_link_libraries(test_support PUBLIC harness)
-if(Kokkos_ENABLE_CUDA)
-  set_target_properties(test_support_device PROPERTIES UNITY_BUILD ON)
-endif()
 
 add_library(test_every_case OBJECT suites/every_case_test.cpp)
 target_link_libraries(test_every_case PUBLIC test_support)
@@ -51,6 +48,7 @@ function(pentathlon_add_gtest folder)
 endfunction()
 
 pentathlon_add_gtest(harness)
+set_target_properties(test_support_device test_harness_device PROPERTIES UNITY_BUILD ON)
 
 foreach(problem IN LISTS PENTATHLON_PROBLEMS)
   file(GLOB sources CONFIGURE_DEPENDS ${problem}/*.cpp)

@@ -28,7 +28,7 @@ bool passes_check(Workload& workload, Row& row, const char* when) {
   return false;
 }
 
-Row check_and_time(Workload& workload, const RowId& id) {
+Row check_and_time(Workload& workload, const RowId& id, Memory memory) {
   const Trial trial = workload.prepare(id.variant);
   Row row{id};
   row.note = trial.note;
@@ -38,7 +38,16 @@ Row check_and_time(Workload& workload, const RowId& id) {
   row.picked = trial.run();
   if (!passes_check(workload, row, "first")) return row;
 
-  const std::function<void()> call = [&] { trial.run(); };
+  row.workspace_bytes = workspace_bytes();
+  const bool allocates = memory == Memory::fresh && row.workspace_bytes > 0;
+  if (allocates) {
+    row.note += join(row.note.empty() ? "" : "; ", "allocates inside the timed call");
+    release_workspace();
+  }
+  const std::function<void()> call = [&] {
+    trial.run();
+    if (allocates) release_workspace();
+  };
   const auto sample = [&] {
     workload.restore();
     return time_once(id.mode, call);
@@ -53,7 +62,7 @@ Row check_and_time(Workload& workload, const RowId& id) {
   row.samples_us.push_back(sample());
   if (!passes_check(workload, row, "last timed")) return row;
 
-  row.workspace_bytes = workspace_bytes();
+  row.workspace_bytes = std::max(row.workspace_bytes, workspace_bytes());
   row.counters = workload.counters();
   return row;
 }
@@ -64,7 +73,7 @@ Row fastest_floor(const Traffic& traffic, const RowId& id) {
   for (const std::string& method : floor_methods()) {
     RowId method_id = id;
     method_id.variant = method;
-    Row row = check_and_time(*floor, method_id);
+    Row row = check_and_time(*floor, method_id, Memory::kept);
     row.id = id;
     if (row.status != Status::ok) return row;
     if (best.samples_us.empty() || row.median_us() < best.median_us()) best = row;
@@ -80,11 +89,12 @@ double Row::median_us() const {
   return (sorted.at((sorted.size() - 1) / 2) + sorted.at(sorted.size() / 2)) / 2;
 }
 
-Row measure(Workload& workload, const RowId& id) {
+Row measure(Workload& workload, const RowId& id, Memory memory) {
   try {
     release_workspace();
     const Traffic traffic = workload.traffic();
-    Row row = id.kind == Kind::floor ? fastest_floor(traffic, id) : check_and_time(workload, id);
+    Row row =
+        id.kind == Kind::floor ? fastest_floor(traffic, id) : check_and_time(workload, id, memory);
     row.bytes = traffic.bytes_written + (traffic.fill ? 0 : traffic.bytes_read);
     return row;
   } catch (const std::exception& error) {

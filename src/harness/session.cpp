@@ -1,6 +1,5 @@
 #include "harness/session.hpp"
 
-#include "harness/measure.hpp"
 #include "harness/runtime.hpp"
 
 namespace harness {
@@ -45,7 +44,7 @@ Row Session::attempt(const Case& source, const RowId& id) {
   } catch (const std::exception& error) {
     return row_ended_by(id, error);
   }
-  return measure(*workload_, id);
+  return measure(*workload_, id, memory_);
 }
 
 void Session::record(const Row& row) {

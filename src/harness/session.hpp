@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/row.hpp"
+#include "harness/measure.hpp"
 #include "harness/suite.hpp"
 
 namespace harness {
@@ -17,7 +17,8 @@ namespace harness {
 /// and size, the floor that brackets them, and which variants have reached the time cap.
 class Session {
  public:
-  explicit Session(std::uint64_t seed) : seed_(seed) {}
+  explicit Session(std::uint64_t seed, Memory memory = Memory::kept)
+      : seed_(seed), memory_(memory) {}
 
   /// Measures `id` of `source`. The samples of a row that ran before are added to it.
   Row run(const Case& source, const RowId& id);
@@ -31,6 +32,7 @@ class Session {
   void close_bracket();
 
   std::uint64_t seed_;
+  Memory memory_;
   std::vector<Row> rows_;
   std::map<std::string, std::size_t> row_by_name_;
 

@@ -28,6 +28,7 @@ Checks and times each variant and peer, with a floor. A row is problem/case/vari
   --size N,...        these sizes instead of the sweep's
   --rows FILE         exactly the rows named in FILE, one a line
   --seed N            the seed of the inputs (default: 1)
+  --no-workspace      time calls that allocate and free their temporary memory
   --progress FILE     append a JSON line as each row starts and ends
   --describe          print the operations, variants and cases as JSON
   --context           print the device and the build as JSON
@@ -141,7 +142,7 @@ int run_bench(const Suite& suite, Words words) {
   const Words kokkos_flags = take_prefixed(words, "--kokkos-");
   const GoogleFlags google(words);
   const Arguments arguments(words, {"--sweep", "--size", "--rows", "--seed", "--progress"},
-                            {"--describe", "--context", "--help", "-h"});
+                            {"--no-workspace", "--describe", "--context", "--help", "-h"});
   const auto seed =
       static_cast<std::uint64_t>(arguments.has("--seed") ? arguments.integer("--seed") : 1);
 
@@ -165,7 +166,7 @@ int run_bench(const Suite& suite, Words words) {
   if (google.json_file) require_writable(*google.json_file);
   std::ofstream progress = open_progress(arguments);
   const std::vector<PlannedRow> plan = plan_rows(suite, arguments);
-  Session session(seed);
+  Session session(seed, arguments.has("--no-workspace") ? Memory::fresh : Memory::kept);
   for (const PlannedRow& planned : plan) register_row(planned, session, progress);
 
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
