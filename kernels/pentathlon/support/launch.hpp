@@ -20,7 +20,12 @@ template <class Exec, class Body>
 void launch_range(const std::string& label, const Exec& exec, std::int64_t count,
                   const Body& body) {
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
-  if (count > 0) Kokkos::parallel_for(label, light_weight(Policy(exec, 0, count)), body);
+  // Kokkos 3 numbers the threads of a CUDA launch in 32 bits.
+  const std::int64_t most = is_cuda<Exec> ? std::int64_t{1} << 31 : count;
+  for (std::int64_t begin = 0; begin < count; begin += most) {
+    const std::int64_t end = count - begin > most ? begin + most : count;
+    Kokkos::parallel_for(label, light_weight(Policy(exec, begin, end)), body);
+  }
 }
 
 template <class Exec>
