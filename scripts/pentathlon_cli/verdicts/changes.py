@@ -7,7 +7,8 @@ from enum import StrEnum
 from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.results.rows import Row, RowKey
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts.drift import OFFSET_US, Pairs, drifts, stall_chance
+from pentathlon_cli.verdicts.drift import Pairs, drifts
+from pentathlon_cli.verdicts.host_delays import offsets_us, stall_chance
 from pentathlon_cli.verdicts.statistics import (
     NEGLIGIBLE_US,
     SIGNIFICANCE,
@@ -80,9 +81,10 @@ def judge(old: Run, new: Run, threshold: float, mode: str | None = None) -> list
 
 
 def _judge_timed(old: Run, new: Run, pairs: Pairs, threshold: float) -> dict[RowKey, Change]:
-    drift = drifts(pairs, {key for key in pairs if new.rows[key].kind == "floor"})
+    floors = {key for key in pairs if new.rows[key].kind == "floor"}
+    drift, offset_us = drifts(pairs, floors), offsets_us(pairs, floors)
     ratios = {
-        key: ratio_of(after, before, drift[key], OFFSET_US[key.mode])
+        key: ratio_of(after, before, drift[key], offset_us[key])
         for key, (before, after) in pairs.items()
     }
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}

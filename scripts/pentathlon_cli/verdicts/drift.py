@@ -17,14 +17,6 @@ from scipy import special
 from pentathlon_cli.results.rows import MODES, RowKey
 from pentathlon_cli.results.timing import Timing
 
-# The cost of a launch and a fence differs between two processes by about this much on an H100. It
-# moves all warm rows of a process together, so no step between sizes shows it.
-OFFSET_US = {"cold": 0.0, "warm": 0.4}
-# A short warm row is over in a millisecond, so one stall of the host can reach all its samples.
-# About one row in 250 meets one, and it adds this much on average.
-_STALL_CHANCE = 0.004
-_STALL_US = 3.0
-
 # Short rows drift more than long ones, so each is judged by this many steps of about its length.
 _NEIGHBOURS = 100
 _FEWEST_STEPS = 10
@@ -43,12 +35,6 @@ def drifts(pairs: Pairs, floors: Collection[RowKey]) -> dict[RowKey, float]:
         for key, scatter in _scatters(in_mode).items():
             result[key] = max(scatter, strays.get(key._replace(variant=""), 0.0))
     return result
-
-
-def stall_chance(mode: str, old: Timing, new: Timing) -> float:
-    """The chance that a stall of the host moves one row at least this far."""
-    gap_us = abs(new.median_us - old.median_us)
-    return _STALL_CHANCE * math.exp(-gap_us / _STALL_US) if mode == "warm" else 0.0
 
 
 def _move(old: Timing, new: Timing) -> float:

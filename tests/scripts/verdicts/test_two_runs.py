@@ -66,6 +66,18 @@ def test_one_stalled_warm_row_is_no_regression_but_all_of_a_variants_are(compare
     assert compare(run([]), run(stalled)).code == code
 
 
+def test_a_host_that_launches_more_slowly_is_no_regression(compare):
+    def run(launch_us):
+        times = {"floor": 1, "naive": 3, "tiled": 2}
+        return [
+            row(name, launch_us + time * size, size, mode="warm")
+            for size in range(1, 21)
+            for name, time in times.items()
+        ]
+
+    assert compare(run(10), run(13)).code == 0
+
+
 def test_a_subset_is_compared_with_the_whole_and_the_rest_is_listed(compare):
     answer = compare(sweep(), [*sweep()[:10], row("radix", 7)])
     assert answer.code == 0
