@@ -88,9 +88,8 @@ def _judge_timed(old: Run, new: Run, pairs: Pairs, threshold: float) -> dict[Row
         for key, (before, after) in pairs.items()
     }
     obstacles = {key: _obstacle(old.rows[key], new.rows[key]) for key in pairs}
-    p_values = _p_values(
-        {key: ratios[key] for key in pairs if not obstacles[key]}, pairs, threshold
-    )
+    tested = {key: ratios[key] for key in pairs if not obstacles[key]}
+    p_values = _p_values(tested, pairs, offset_us, threshold)
 
     changes = {}
     for key, (before, after) in pairs.items():
@@ -121,7 +120,10 @@ def _p_values(
     p_values = {}
     for (key, ratio), p_value in zip(ratios.items(), of_rows, strict=True):
         trend = found.get(series_of(key))
-        if trend and (trend.ratio if ratio.value > 1 else 1 / trend.ratio) > 1 + threshold:
+        # A dearer launch weighs most on the fastest variant, which would look like a trend.
+        gap_us = abs(pairs[key][1].median_us - pairs[key][0].median_us) - offset_us[key]
+        followed = (trend.ratio if ratio.value > 1 else 1 / trend.ratio) if trend else 1.0
+        if followed > 1 + threshold and gap_us >= NEGLIGIBLE_US:
             p_value = min(p_value, of_trends[series_of(key)])
         # The two kinds of test share the level.
         p_values[key] = min(2 * p_value, 1.0)
