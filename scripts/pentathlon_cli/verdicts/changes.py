@@ -109,7 +109,10 @@ def _judge_timed(old: Run, new: Run, pairs: Pairs, threshold: float) -> dict[Row
 
 
 def _p_values(
-    ratios: Mapping[RowKey, Ratio], pairs: Pairs, threshold: float
+    ratios: Mapping[RowKey, Ratio],
+    pairs: Pairs,
+    offset_us: Mapping[RowKey, float],
+    threshold: float,
 ) -> dict[RowKey, float]:
     """Each row's adjusted p-value: its own, or that of a large trend that it follows."""
     of_rows = adjusted(
