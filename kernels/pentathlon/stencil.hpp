@@ -128,7 +128,7 @@ auto stencilfun(const Exec& exec, const Function& function, const Input& input,
   using Map = decltype(detail::preprocess_of(options...));
   using Problem = detail::ProblemFor<0, Extents, Function, Map, Input>;
   using Result = decltype(std::declval<const Problem&>().call(
-      typename Problem::Position(), detail::AnyRead<typename Problem::Value>()));
+      typename Problem::Position(), detail::AnyRead<typename Problem::Value>(), {}));
   using Results = decltype(detail::as_tuple(std::declval<Result>()));
   using Layout = std::conditional_t<detail::has_layout<Input, Kokkos::LayoutRight>,
                                     Kokkos::LayoutRight, Kokkos::LayoutLeft>;

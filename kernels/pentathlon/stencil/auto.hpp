@@ -1,13 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <pentathlon/stencil/naive.hpp>
 #include <pentathlon/stencil/registers.hpp>
 #include <pentathlon/stencil/tiled.hpp>
 
 namespace pentathlon::stencil_variants {
 
-/// `tiled` where staging pays, `registers` where it does not, and on a GPU `naive` for arrays so
-/// small that only the latency of one output counts.
+/// `tiled` wherever staging pays and a window fits in scratch, and otherwise one of the others.
 struct Auto : support::Variant {
   static constexpr std::string_view name = "auto";
 
@@ -18,10 +18,30 @@ struct Auto : support::Variant {
     const std::int64_t outputs = problem.extents.product();
     if (outputs == 0) return Registers::name;
     if constexpr (support::is_cuda<Exec>) {
-      if (outputs <= (1 << 16)) return support::run_variant<Naive>(call);
-      if (Tiled::try_to_run(call.exec, problem)) return Tiled::name;
+      // With a step, a strip's outputs are made in turn, which a GPU with idle threads waits for.
+      if (problem.step[1] > 1 && outputs <= (1 << 16)) return support::run_variant<Naive>(call);
     }
+    if (staging_pays<Exec>(problem) && Tiled::try_to_run(call.exec, problem)) return Tiled::name;
     return support::run_variant<Registers>(call);
+  }
+
+ private:
+  template <class Exec, int Rank>
+  static bool staging_pays(const detail::stencil::Sliding<Rank>& sliding) {
+    // A tile would hold elements that no window reads.
+    if (sliding.step[0] > sliding.window[0] || sliding.step[1] > sliding.window[1]) return false;
+    if constexpr (support::is_cuda<Exec>) {
+      return true;
+    } else {
+      // A host's cache already holds what windows share. Staging only saves the bounds checks at
+      // the edges, but a checked output costs as much as dozens in a vectorised loop.
+      double inner = 1;
+      for (int axis = 0; axis < Rank; ++axis) {
+        const double reach = (sliding.window[axis] - 1.0) / sliding.step[axis];
+        inner *= support::max(1 - reach / static_cast<double>(sliding.extents[axis]), 0.0);
+      }
+      return inner < 0.98 && sliding.extents.product() >= 128;
+    }
   }
 };
 

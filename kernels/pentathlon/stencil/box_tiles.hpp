@@ -3,6 +3,7 @@
 // Tiles whose shape is chosen at run time. They serve any rank, step and window that fits.
 
 #include <optional>
+#include <pentathlon/stencil/host_blocks.hpp>
 #include <pentathlon/stencil/staging.hpp>
 #include <pentathlon/stencil/strips.hpp>
 #include <pentathlon/support/streaming.hpp>
@@ -13,7 +14,9 @@ template <class Problem>
 struct BoxTuning {
   static constexpr int threads = 128;
   static constexpr int height = 8;
-  static constexpr int registers = sizeof(typename Problem::Value) <= 4 ? 64 : 128;
+  static constexpr int registers = strip_registers<Problem>();
+  /// Copies to scratch bypass the cache.
+  static constexpr int scratch_percent = 100;
   static constexpr int preferred_bytes = 24 * 1024;
 };
 
@@ -44,7 +47,7 @@ struct BoxTiles {
   }
 
   static void launch(const Exec& exec, const Problem& problem, const Tiling<rank>& tiling) {
-    support::launch_streaming_teams<Tuning::threads, Tuning::registers>(
+    support::launch_streaming_teams<Tuning::threads, Tuning::registers, Tuning::scratch_percent>(
         "pentathlon::stencil::tiled_boxes", exec, tiling.tiles.size(),
         support::aligned_scratch_bytes(sizeof(Value) * tiling.scratch), BoxTiles{problem, tiling});
   }
@@ -107,20 +110,32 @@ struct BoxTiles {
   }
 
   PENTATHLON_INLINE void make_strips(const Position& first, int thread, const Value* tile) const {
+    constexpr int unrolled_widths = Problem::Extents::is_fixed ? 0 : 7;
     const Offset count = outputs_from(first);
     const Identity unchanged;
-    PENTATHLON_ROLLED
+    Offset pitch = tiling.pitch;
+    Offset taps = problem.window;
+    if constexpr (!Problem::Extents::is_fixed) {
+      // Loads from constant memory bound a function that looks up its weights. The compiler would
+      // add to them by loading these again for each output, unless they seem to vary by thread.
+      const int zero = thread / Tuning::threads;
+      PENTATHLON_UNROLL
+      for (int axis = 1; axis < rank; ++axis) {
+        pitch[axis] += zero;
+        taps[axis] += zero;
+      }
+    }
+    PENTATHLON_NO_UNROLL
     for (int item = thread; item < tiling.strips.size(); item += Tuning::threads) {
       const Strip strip = strip_at(first, count, item);
-      const Source<Value, int, rank, Identity> source{tile + strip.offset, tiling.pitch, unchanged};
+      const Source<Value, int, rank, Identity> source{tile + strip.offset, pitch, unchanged};
       if constexpr (can_share<Problem>) {
         if (strip.rows == height && problem.step[1] == 1) {
           make_strip<height, true, false>(problem, strip.first, source);
           continue;
         }
       }
-      make_each_by_width<Problem::Extents::is_fixed ? 0 : 7>(problem, strip.first, strip.rows,
-                                                             source);
+      make_each_by_width<unrolled_widths>(problem, strip.first, strip.rows, source, taps);
     }
   }
 

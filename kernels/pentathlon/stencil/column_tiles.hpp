@@ -14,14 +14,18 @@
 
 namespace pentathlon::detail::stencil {
 
-/// A tile has `width` columns, halo included, and `height` x `depth` outputs in each.
+/// A tile has `width` columns, halo included, and `height` x `depth` outputs in each. Wide, low
+/// tiles suit memory best, and high ones load their halo least often. These were tuned on an H100.
 template <class Problem>
 struct ColumnTuning {
+  static constexpr std::size_t bytes = sizeof(typename Problem::Value);
   static constexpr bool deep = fixed_extent<Problem>(2) > 1;
-  static constexpr int width = 128;
-  static constexpr int height = deep ? 8 : 16;
-  static constexpr int depth = deep ? 4 : 1;
-  static constexpr int registers = deep || sizeof(typename Problem::Value) > 4 ? 96 : 64;
+  static constexpr bool low = fixed_extent<Problem>(1) <= 3 && bytes >= 4;
+  static constexpr int width = deep || (bytes > 4 && !low) ? 128 : 256;
+  static constexpr int height = deep || low ? 8 : 16;
+  static constexpr int depth = !deep ? 1 : bytes > 4 ? 1 : 4;
+  static constexpr int registers = support::max(strip_registers<Problem>(), deep ? 96 : 64);
+  static constexpr int scratch_percent = deep ? 71 : low ? 85 : 57;
 };
 
 template <class Exec, class Problem, class Tuning = ColumnTuning<Problem>>
@@ -63,9 +67,9 @@ struct ColumnTiles {
 
   static void launch(const Exec& exec, const Problem& problem) {
     const TileGrid<rank> tiles(problem, tile());
-    support::launch_streaming_teams<width, Tuning::registers>("pentathlon::stencil::tiled_columns",
-                                                              exec, tiles.size(), scratch_bytes,
-                                                              ColumnTiles{problem, tiles});
+    support::launch_streaming_teams<width, Tuning::registers, Tuning::scratch_percent>(
+        "pentathlon::stencil::tiled_columns", exec, tiles.size(), scratch_bytes,
+        ColumnTiles{problem, tiles});
   }
 
   KOKKOS_FUNCTION void operator()(const support::Team<Exec>& team) const {
@@ -141,12 +145,12 @@ struct ColumnTiles {
     const int left = extent(1) - first[1];
     int deep = 1;
     if constexpr (depth > 1) deep = support::min(extent(2) - first[2], +depth);
-    PENTATHLON_ROLLED
+    PENTATHLON_NO_UNROLL
     for (int plane = 0; plane < deep; ++plane, source.corner += width * rows) {
       if (left >= height) {
         make_strip<height, true, false>(problem, output, source);
       } else {
-        make_each<true>(problem, output, left, source);
+        make_each<true>(problem, output, left, source, problem.window);
       }
       if constexpr (depth > 1) ++output[2];
     }

@@ -103,7 +103,8 @@ std::vector<std::vector<Tap<T>>> find_taps(const Exec& exec, const Problem& prob
     double magnitude = 0;
     for (std::int64_t k = 0; k < box.size(); ++k) {
       if (!responses[k].was_read) continue;
-      Tap<T> tap{{}, item_of(responses[k].values, output)};
+      Tap<T> tap{
+          {}, item_of(responses[k].values, output), offset_of(problem.input.stride, box.point(k))};
       for (int axis = 0; axis < Problem::rank; ++axis) {
         tap.at[axis] = static_cast<int>(box.point(k)[axis]);
       }

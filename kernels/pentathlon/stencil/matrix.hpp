@@ -21,6 +21,8 @@ template <class T>
 struct Tap {
   Point<int, max_rank> at;
   T weight;
+  /// From the window's first element, in the input's memory.
+  std::int64_t offset;
 };
 
 /// Writes the entries of each row, once `offsets` says where.
@@ -43,16 +45,21 @@ struct Assembly {
   PENTATHLON_INLINE void for_each_tap(std::int64_t row, const Visit& visit) const {
     const FullPosition corner = sliding.corner(rows.point(row));
     const std::int64_t origin = offset_of(input.stride, corner);
-    bool inner = true;
+    // Only the axes on which the window leaves the array need a check for each tap.
+    int crossed[max_rank];
+    int crossings = 0;
     for (int axis = 0; axis < max_rank; ++axis) {
-      inner &= corner[axis] >= 0 && corner[axis] + sliding.window[axis] <= input.extent[axis];
+      if (corner[axis] < 0 || corner[axis] + sliding.window[axis] > input.extent[axis]) {
+        crossed[crossings++] = axis;
+      }
     }
     for (int k = 0; k < tap_count; ++k) {
       bool inside = true;
-      for (int axis = 0; axis < max_rank && !inner; ++axis) {
+      for (int crossing = 0; crossing < crossings; ++crossing) {
+        const int axis = crossed[crossing];
         inside &= within(corner[axis] + taps[k].at[axis], input.extent[axis]);
       }
-      visit(taps[k], inside ? static_cast<int>(origin + offset_of(input.stride, taps[k].at)) : -1);
+      visit(taps[k], inside ? static_cast<int>(origin + taps[k].offset) : -1);
     }
   }
 

@@ -7,6 +7,7 @@
 #include <pentathlon/support/divisor.hpp>
 #include <pentathlon/support/macros.hpp>
 #include <type_traits>
+#include <utility>
 
 namespace pentathlon::detail::stencil {
 
@@ -25,14 +26,28 @@ struct Point {
   }
 };
 
-/// How far `point` lies from the origin of an array with the given `strides`. `Unit` promises that
-/// axis 0 has stride 1, which turns offsets along it into constants.
+// What a user's loop calls for each element has no loop of its own: g++ judges whether to unroll
+// the user's loop, and so whether it can vectorise, before it has unrolled any within.
+
+template <class Stride, class Index, int Rank, int... Axes>
+PENTATHLON_INLINE Stride sum_of_steps(const Stride (&strides)[Rank],
+                                      const Point<Index, Rank>& point,
+                                      std::integer_sequence<int, Axes...> /*axes*/) {
+  return (... + (point[Axes + 1] * strides[Axes + 1]));
+}
+
+/// How far the row through `point` lies from the origin of an array with the given `strides`.
+template <class Stride, class Index, int Rank>
+PENTATHLON_INLINE Stride row_offset_of(const Stride (&strides)[Rank],
+                                       const Point<Index, Rank>& point) {
+  return sum_of_steps(strides, point, std::make_integer_sequence<int, Rank - 1>());
+}
+
+/// How far `point` lies from that origin. `Unit` promises that axis 0 has stride 1, which turns
+/// offsets along it into constants.
 template <bool Unit = false, class Stride, class Index, int Rank>
 PENTATHLON_INLINE Stride offset_of(const Stride (&strides)[Rank], const Point<Index, Rank>& point) {
-  Stride offset = Unit ? point[0] : point[0] * strides[0];
-  PENTATHLON_UNROLL
-  for (int axis = 1; axis < Rank; ++axis) offset += point[axis] * strides[axis];
-  return offset;
+  return (Unit ? point[0] : point[0] * strides[0]) + row_offset_of(strides, point);
 }
 
 /// Whether 0 <= index < extent, in one comparison.

@@ -113,7 +113,8 @@ support::Strided<T, Problem::rank> in_memory_order(const View& view) {
   array.data = given.data;
   for (int axis = 0; axis < Problem::rank; ++axis) {
     array.extent[axis] = given.extent[Problem::swap_order(axis)];
-    array.stride[axis] = given.stride[Problem::swap_order(axis)];
+    // An empty View may have no address to step from.
+    array.stride[axis] = view.size() == 0 ? 0 : given.stride[Problem::swap_order(axis)];
   }
   return array;
 }

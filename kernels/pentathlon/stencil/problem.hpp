@@ -33,11 +33,7 @@ struct WindowView {
   PENTATHLON_INLINE value_type operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) <= max_rank, "a window takes at most 6 indices");
     const int given[max_rank] = {static_cast<int>(indices)...};
-    typename Problem::Offset tap;
-    // Indices past the window's rank can only be 0.
-    PENTATHLON_UNROLL
-    for (int axis = 0; axis < Extents::rank; ++axis) tap[Problem::swap_order(axis)] = given[axis];
-    return read(tap);
+    return read(in_memory_order(given, std::make_integer_sequence<int, Problem::rank>()));
   }
 
   PENTATHLON_INLINE int extent(int axis) const {
@@ -56,6 +52,15 @@ struct WindowView {
 
   typename Problem::Offset extents;
   Read read;
+
+ private:
+  /// Indices past the window's rank can only be 0.
+  template <int... Axes>
+  static PENTATHLON_INLINE typename Problem::Offset in_memory_order(
+      const int (&given)[max_rank], std::integer_sequence<int, Axes...> /*axes*/) {
+    return {
+        {(Problem::swap_order(Axes) < Extents::rank ? given[Problem::swap_order(Axes)] : 0)...}};
+  }
 };
 
 /// Stands for a `Read` where only types matter.
@@ -149,31 +154,24 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
     return axis < Flipped ? Flipped - 1 - axis : axis;
   }
 
-  /// The element at `tap` of the window that begins at `first`, or the padding.
-  PENTATHLON_INLINE T read_checked(const Position& first, const Offset& tap) const {
-    bool inside = true;
-    PENTATHLON_UNROLL
-    for (int axis = 0; axis < rank; ++axis) {
-      inside &= within(first[axis] + tap[axis], input.extent[axis]);
-    }
-    return inside ? input.data[offset_of(input.stride, first) + offset_of(input.stride, tap)]
-                  : padding;
-  }
-
   /// Calls the user's function for one output. `read(tap)` gives preprocessed elements.
-  /// A `Width` other than 0 is the window's extent on axis 0, as a constant.
-  template <int Width = 0, class Read>
-  PENTATHLON_INLINE auto call(const Position& output, const Read& read) const {
-    Offset taps = this->window;
-    if constexpr (Width > 0) taps[0] = Width;
+  /// `taps` equals `window`, but the compiler may know more of it.
+  template <class Read>
+  PENTATHLON_INLINE auto call(const Position& output, const Read& read, const Offset& taps) const {
     return call_with(WindowView<Problem, Read>{taps, read}, output,
                      std::make_integer_sequence<int, IndexCount<Problem>::value>());
   }
 
   /// As `call`, with each result in the type of its output.
-  template <int Width = 0, class Read>
+  template <class Read>
+  PENTATHLON_INLINE Results evaluate(const Position& output, const Read& read,
+                                     const Offset& taps) const {
+    return convert<Outputs...>(as_tuple(call(output, read, taps)));
+  }
+
+  template <class Read>
   PENTATHLON_INLINE Results evaluate(const Position& output, const Read& read) const {
-    return convert<Outputs...>(as_tuple(call<Width>(output, read)));
+    return evaluate(output, read, this->window);
   }
 
   /// Where the results of `output` go.
@@ -190,7 +188,12 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   /// Makes one output with a bounds check on each read.
   PENTATHLON_INLINE void make_checked(const Position& output) const {
     const Position first = this->corner(output);
-    const auto read = [&](const Offset& tap) { return preprocess(read_checked(first, tap)); };
+    const T* const corner = support::opaque(input.data + offset_of(input.stride, first));
+    const auto read = [&](const Offset& tap) {
+      const T* const row = support::opaque(corner + row_offset_of(input.stride, tap));
+      const bool inside = is_inside(first, tap, std::make_integer_sequence<int, rank>());
+      return preprocess(inside ? row[tap[0] * input.stride[0]] : padding);
+    };
     Cursor cursor = cursor_at(output);
     store(cursor, evaluate(output, read));
   }
@@ -199,6 +202,12 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   PENTATHLON_INLINE bool has_dense_outputs() const { return are_dense(outputs); }
 
  private:
+  template <int... Axes>
+  PENTATHLON_INLINE bool is_inside(const Position& first, const Offset& tap,
+                                   std::integer_sequence<int, Axes...> /*axes*/) const {
+    return (... & int{within(first[Axes] + tap[Axes], input.extent[Axes])}) != 0;
+  }
+
   template <class View, int... Axes>
   PENTATHLON_INLINE auto call_with(const View& view, [[maybe_unused]] const Position& output,
                                    std::integer_sequence<int, Axes...> /*axes*/) const {
@@ -227,17 +236,18 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
       const Position& output) {
     First* const address = arrays.first.data + offset_of<Unit>(arrays.first.stride, output);
     if constexpr (sizeof...(Rest) == 0) {
-      return {support::opaque(address), {}};
+      return {address, {}};
     } else {
-      return {support::opaque(address), addresses<Unit>(arrays.rest, output)};
+      return {address, addresses<Unit>(arrays.rest, output)};
     }
   }
 
   template <class Arrays, class Addresses, class Values>
   static PENTATHLON_INLINE void store_each(const Arrays& arrays, Addresses& cursor,
                                            const Values& values) {
-    *cursor.first = values.first;
-    cursor.first = support::opaque(cursor.first + arrays.first.stride[1]);
+    auto* const address = support::opaque(cursor.first);
+    *address = values.first;
+    cursor.first = address + arrays.first.stride[1];
     if constexpr (!std::is_empty_v<decltype(arrays.rest)>) {
       store_each(arrays.rest, cursor.rest, values.rest);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <pentathlon/stencil/host_blocks.hpp>
 #include <pentathlon/stencil/strips.hpp>
 #include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/launch.hpp>
@@ -79,7 +80,7 @@ class DirectStrips {
           problem_.input.stride[0] == 1) {
         make_strip<height, true, false>(problem_, first, input_for(first));
       } else {
-        make_each<false>(problem_, first, rows, input_for(first));
+        make_each<false>(problem_, first, rows, input_for(first), problem_.window);
       }
     } else {
       for (const std::int64_t end = first[1] + rows; first[1] < end; ++first[1]) {

@@ -3,7 +3,6 @@
 // Fills a tile in scratch with preprocessed elements and padding. tiling.hpp gives its layout.
 
 #include <cstdint>
-#include <pentathlon/stencil/strips.hpp>
 #include <pentathlon/stencil/tiling.hpp>
 #include <pentathlon/support/async_copy.hpp>
 
@@ -50,7 +49,7 @@ class Staging {
     const int skew = support::opaque(static_cast<int>(address + origin_) & (chunk - 1));
     const Element* const corner = support::opaque(input.data + origin_);
     const bool contiguous = is_plain && input.stride[0] == 1;
-    PENTATHLON_ROLLED
+    PENTATHLON_NO_UNROLL
     for (int item = thread; item < tiling_.chunks.size(); item += Threads) {
       Offset at = tiling_.chunks.point(item);
       at[0] *= chunk;

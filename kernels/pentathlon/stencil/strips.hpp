@@ -5,13 +5,7 @@
 
 #include <cstdint>
 #include <pentathlon/stencil/problem.hpp>
-
-// Keeps a loop whose body holds the user's function from being unrolled on a GPU.
-#ifdef __CUDA_ARCH__
-#define PENTATHLON_ROLLED _Pragma("unroll 1")
-#else
-#define PENTATHLON_ROLLED
-#endif
+#include <utility>
 
 namespace pentathlon::detail::stencil {
 
@@ -40,6 +34,14 @@ template <class Problem>
 inline constexpr bool can_share =
     fixed_taps<typename Problem::Extents>() > 0 && fixed_taps<typename Problem::Extents>() <= 64;
 
+/// The registers that a GPU thread needs to keep a window and some results in them.
+template <class Problem>
+constexpr int strip_registers() {
+  constexpr auto words = support::ceil_div(sizeof(typename Problem::Value), 4);
+  constexpr auto kept = can_share<Problem> ? words * fixed_taps<typename Problem::Extents>() : 0;
+  return kept <= 27 ? 64 : kept <= 54 ? 96 : 168;
+}
+
 /// Memory that holds whole windows. `map` turns what it holds into what the function sees.
 template <class T, class Stride, int Rank, class Map>
 struct Source {
@@ -50,12 +52,33 @@ struct Source {
 
   /// With the row found apart, the compiler sees that taps in a row differ by constants.
   template <bool Unit>
-  PENTATHLON_INLINE auto read(Point<int, Rank> tap) const {
-    const Stride along = Unit ? tap[0] : tap[0] * strides[0];
-    tap[0] = 0;
-    return map((corner + offset_of<true>(strides.at, tap))[along]);
+  PENTATHLON_INLINE auto read(const Point<int, Rank>& tap) const {
+    const T* const row = corner + row_offset_of(strides.at, tap);
+    return map(row[Unit ? tap[0] : tap[0] * strides[0]]);
   }
 };
+
+/// The results of the output that lies `Row` steps of 1 along axis 1 from `output`.
+template <int Row, bool Unit, class Problem, class Source>
+PENTATHLON_INLINE auto evaluate_row(const Problem& problem, typename Problem::Position output,
+                                    const Source& source) {
+  output[1] += Row;
+  return problem.evaluate(output, [&](typename Problem::Offset tap) {
+    tap[1] += Row;
+    return source.template read<Unit>(tap);
+  });
+}
+
+/// It has no loop over the rows, since g++ would not unroll that in time to vectorise.
+template <bool UnitSource, bool UnitOutputs, class Problem, class Source, int... Rows>
+PENTATHLON_INLINE void make_rows(const Problem& problem, const typename Problem::Position& first,
+                                 const Source& source,
+                                 std::integer_sequence<int, Rows...> /*rows*/) {
+  const typename Problem::Results values[] = {
+      evaluate_row<Rows, UnitSource>(problem, first, source)...};
+  auto cursor = problem.template cursor_at<UnitOutputs>(first);
+  (problem.store(cursor, values[Rows]), ...);
+}
 
 /// Makes the strip of `Height` outputs from `first` on, where the step along axis 1 is 1. No store
 /// comes between the reads, so the compiler loads each shared element once and keeps it in a
@@ -63,95 +86,39 @@ struct Source {
 template <int Height, bool UnitSource, bool UnitOutputs, class Problem, class Source>
 PENTATHLON_INLINE void make_strip(const Problem& problem, const typename Problem::Position& first,
                                   const Source& source) {
-  typename Problem::Results values[Height];
-  PENTATHLON_UNROLL
-  for (int row = 0; row < Height; ++row) {
-    typename Problem::Position output = first;
-    output[1] += row;
-    values[row] = problem.evaluate(output, [&](typename Problem::Offset tap) {
-      tap[1] += row;
-      return source.template read<UnitSource>(tap);
-    });
-  }
-  auto cursor = problem.template cursor_at<UnitOutputs>(first);
-  PENTATHLON_UNROLL
-  for (int row = 0; row < Height; ++row) problem.store(cursor, values[row]);
+  make_rows<UnitSource, UnitOutputs>(problem, first, source,
+                                     std::make_integer_sequence<int, Height>());
 }
 
-/// Makes a strip of `rows` outputs one by one, for any step. `Width` is as for Problem::call.
-template <bool UnitSource, int Width = 0, class Problem, class Source>
+/// Makes a strip of `rows` outputs one by one, for any step. `taps` is as for Problem::call.
+template <bool UnitSource, class Problem, class Source>
 PENTATHLON_INLINE void make_each(const Problem& problem, typename Problem::Position output,
-                                 int rows, Source source) {
+                                 int rows, Source source, const typename Problem::Offset& taps) {
   const auto read = [&](const typename Problem::Offset& tap) {
     return source.template read<UnitSource>(tap);
   };
-  auto cursor = problem.cursor_at(output);
-  PENTATHLON_ROLLED
-  for (int row = 0; row < rows; ++row, ++output[1]) {
-    problem.store(cursor, problem.template evaluate<Width>(output, read));
-    source.corner += source.strides[1] * problem.step[1];
+  const auto down = source.strides[1] * problem.step[1];
+  PENTATHLON_NO_UNROLL
+  for (int row = 0; row < rows; ++row, ++output[1], source.corner += down) {
+    const auto values = problem.evaluate(output, read, taps);
+    auto cursor = problem.cursor_at(output);
+    problem.store(cursor, values);
   }
 }
 
-/// As make_each, for a run-time window in a tile. A short loop over a row of the window costs a GPU
+/// As make_each, for a window in a tile. A short loop over a row of a run-time window costs a GPU
 /// several times its work, so each width up to `Width` gets code in which that loop is unrolled.
-template <int Width = 7, class Problem, class Source>
+template <int Width, class Problem, class Source>
 PENTATHLON_INLINE void make_each_by_width(const Problem& problem,
                                           const typename Problem::Position& first, int rows,
-                                          const Source& source) {
-  if (Width == 0 || problem.window[0] == Width) {
-    make_each<true, Width>(problem, first, rows, source);
-  } else if constexpr (Width > 0) {
-    make_each_by_width<Width - 1>(problem, first, rows, source);
-  }
-}
-
-/// The height of a strip on a host, which has 16 vector registers.
-inline constexpr int host_height = 4;
-
-/// Makes `columns` strips side by side, in a loop that a host compiler can vectorise.
-template <int Height, class Problem, class Source>
-PENTATHLON_INLINE void make_dense_strips(const Problem& problem,
-                                         const typename Problem::Position& first,
-                                         std::int64_t columns, const Source& source) {
-  PENTATHLON_SIMD
-  for (std::int64_t column = 0; column < columns; ++column) {
-    typename Problem::Position output = first;
-    output[0] += column;
-    make_strip<Height, true, true>(problem, output,
-                                   Source{source.corner + column, source.strides, source.map});
-  }
-}
-
-/// Makes `columns` x `rows` outputs on a host, where `rows` is at most `host_height`.
-///
-/// A loop is vectorised only once the user's function is inlined into it, hence `flatten`. The
-/// problem is a copy, so that the compiler knows that no store changes the function's parameters.
-template <class Problem, class Source>
-__attribute__((flatten, noinline)) void make_block(const Problem& shared,
-                                                   typename Problem::Position first,
-                                                   std::int64_t columns, int rows,
-                                                   const Source& given) {
-  const Problem problem = shared;  // NOLINT(performance-unnecessary-copy-initialization)
-  const Source source = given;
-  const bool dense = source.strides[0] == 1 && problem.step[0] == 1 && problem.has_dense_outputs();
-  if constexpr (can_share<Problem>) {
-    if (dense && rows == host_height && problem.step[1] == 1) {
-      make_dense_strips<host_height>(problem, first, columns, source);
-      return;
-    }
-  }
-  for (int row = 0; row < rows; ++row, ++first[1]) {
-    const auto* const corner = source.corner + row * source.strides[1] * problem.step[1];
-    if (dense) {
-      make_dense_strips<1>(problem, first, columns, Source{corner, source.strides, source.map});
-      continue;
-    }
-    typename Problem::Position output = first;
-    for (std::int64_t column = 0; column < columns; ++column, ++output[0]) {
-      const auto* const window = corner + column * source.strides[0] * problem.step[0];
-      make_strip<1, false, false>(problem, output, Source{window, source.strides, source.map});
-    }
+                                          const Source& source, typename Problem::Offset taps) {
+  if constexpr (Width == 0) {
+    make_each<true>(problem, first, rows, source, taps);
+  } else if (problem.window[0] == Width) {
+    taps[0] = Width;
+    make_each<true>(problem, first, rows, source, taps);
+  } else {
+    make_each_by_width<Width - 1>(problem, first, rows, source, taps);
   }
 }
 

@@ -13,9 +13,10 @@ namespace pentathlon::support {
 /// A thread gets at most `Registers` registers, which is 64 or more. Asking for a number of teams
 /// on each multiprocessor would make Kokkos refuse the launch wherever their scratch does not fit.
 ///
-/// The driver splits on-chip memory between scratch and the L1 cache. Kokkos 3.4 would give the
-/// kernel the most scratch, and so the least cache, which slows its loads.
-template <int Threads, int Registers, class Exec, class Body>
+/// About `ScratchPercent` of the most scratch that a multiprocessor can have is set aside, and the
+/// rest is L1 cache. Kokkos 3.4 would set aside all of it, and so little cache slows a kernel's
+/// loads. With other versions the split is left to Kokkos.
+template <int Threads, int Registers, int ScratchPercent, class Exec, class Body>
 void launch_streaming_teams(const std::string& label, const Exec& exec, int teams,
                             std::size_t scratch_bytes, const Body& body) {
   // The compiler leaves room for the largest team that the bounds allow, in 2^16 registers.
@@ -28,9 +29,10 @@ void launch_streaming_teams(const std::string& label, const Exec& exec, int team
     using Driver = Kokkos::Impl::ParallelFor<Body, decltype(policy)>;
     [[maybe_unused]] static const cudaError_t once = [] {
       const auto kernel = Kokkos::Impl::CudaParallelLaunch<Driver, Bounds>::get_kernel_func();
-      // Kokkos states its preference only once, so after this the launch cannot undo the next line.
+      // Kokkos states its preference only once, so the launch cannot then undo the next lines.
       Kokkos::Impl::configure_shmem_preference<Driver, Bounds>(kernel, true);
-      return cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferNone);
+      cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferNone);
+      return cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, ScratchPercent);
     }();
   }
 #endif
