@@ -44,11 +44,15 @@ class Heading:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of cells. The columns named in `figures` are aligned to the right and never wrapped."""
+    """Rows of cells. The columns named in `figures` are aligned to the right and never wrapped.
+
+    On a terminal that is too narrow, a last column named `aside` becomes a table of its own.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Text]]
     figures: Sequence[str] = ()
+    aside: str | None = None
 
 
 Block = Text | Heading | Table
@@ -76,7 +80,7 @@ def print_blocks(blocks: Iterable[Block]) -> None:
     with console.capture() as captured:
         for index, block in enumerate(blocks):
             if isinstance(block, Table):
-                console.print(_rich_table(block))
+                console.print(*_rich_tables(block, console.width))
             elif isinstance(block, Heading):
                 console.print(rich.text.Text(("\n" if index else "") + block.text, style="bold"))
             else:
@@ -101,6 +105,23 @@ def _rich_text(cell: Text) -> rich.text.Text:
     return rich.text.Text(cell.text, style=_STYLES[cell.tone])
 
 
+def _rich_tables(content: Table, width: int) -> list[rich.console.RenderableType]:
+    if content.aside not in content.columns or sum(_widths(content)) <= width:
+        return [_rich_table(content)]
+    main = Table(content.columns[:-1], [row[:-1] for row in content.rows], content.figures)
+    asides = [(row[0], row[-1]) for row in content.rows if row[-1].text]
+    aside = Table((content.columns[0], content.columns[-1]), asides)
+    return [_rich_table(main), "", _rich_table(aside)]
+
+
+def _widths(content: Table) -> list[int]:
+    """What each column takes unwrapped, with the gap after it."""
+    return [
+        max([len(name), *(len(row[index].text) for row in content.rows)]) + 2
+        for index, name in enumerate(content.columns)
+    ]
+
+
 def _rich_table(content: Table) -> rich.table.Table:
     result = rich.table.Table(
         box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
@@ -110,7 +131,7 @@ def _rich_table(content: Table) -> rich.table.Table:
         result.add_column(
             rich.text.Text(name),
             justify="right" if is_figure else "left",
-            no_wrap=is_figure,
+            no_wrap=is_figure or name == "case",
             overflow="fold",
         )
     for row in content.rows:

@@ -40,7 +40,7 @@ def summary(
     lost = [change for change in having(Verdict.SKIPPED) if change.old and change.old.timing]
     blocks += _cut("No longer timed", listed(lost), detail)
     if detail:
-        blocks += section("All rows with a time in both", _times(changes))
+        blocks += section("All rows with a time in both", _times(changes, detail=True))
     else:
         unclear = [each for each in having(Verdict.INCONCLUSIVE) if _passes(each, threshold)]
         for title, chosen in (
@@ -84,7 +84,8 @@ def _verdict(change: Change) -> Text:
     return Text(text, _TONES.get(change.verdict, "plain"))
 
 
-def _times(changes: Sequence[Change]) -> Table:
+def _times(changes: Sequence[Change], *, detail: bool = False) -> Table:
+    """Without `detail` all rows have one verdict, which their heading gives."""
     lines: list[list[Text | str]] = [
         [
             str(change.key),
@@ -92,13 +93,13 @@ def _times(changes: Sequence[Change]) -> Table:
             wording.time_of(change.new),
             wording.change(change.ratio.value),
             " to ".join(map(wording.change, change.ratio.interval)),
-            _verdict(change),
+            _verdict(change) if detail else change.reason,
         ]
         for change in changes
         if change.ratio
     ]
     figures = ["old", "new", "change", "95% interval"]
-    return table(["row", *figures, "verdict"], lines, figures)
+    return table(["row", *figures, "verdict" if detail else "why"], lines, figures)
 
 
 def _conclusion(changes: Sequence[Change], threshold: float) -> list[Block]:

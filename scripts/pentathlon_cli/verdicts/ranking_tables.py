@@ -1,6 +1,7 @@
 """The tables of one run, which the terminal, Markdown and the report share."""
 
 from collections import Counter
+from dataclasses import replace
 
 from pentathlon_cli.results.rows import AUTO, Row
 from pentathlon_cli.results.runs import Run
@@ -64,7 +65,8 @@ def winners(standings: Standings, mode: str) -> Table:
             ]
         )
     figures = ["time", "vs naive", "× floor"]
-    return table(["case", "size", "winner", *figures, "vs best peer"], lines, ["size", *figures])
+    content = table(["case", "size", "winner", *figures, "vs best peer"], lines, ["size", *figures])
+    return replace(content, aside="vs best peer")
 
 
 def winners_by_size(standings: Standings, mode: str) -> Table:
@@ -84,7 +86,10 @@ def crossovers(ranking: Ranking) -> str:
     for stretch in ranking.stretches:
         start = f"{'from' if len(measured) > 1 else 'at'} {wording.size(stretch.points[0].size)}"
         if not stretch.winner:
-            parts.append(f"tie {start}")
+            always = sorted(set.intersection(*(set(each.leaders) for each in stretch.points)))
+            parts.append(
+                f"{' and '.join(always)} tie {start}" if len(always) == 2 else f"tie {start}"
+            )
             continue
         ties = wording.sizes((each.size for each in stretch.points if each.leaders[1:]), measured)
         parts.append(f"{stretch.winner} wins {start}" + (f" (tie at {ties})" if ties else ""))

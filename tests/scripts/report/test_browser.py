@@ -39,6 +39,7 @@ def found(tmp_path_factory):
         row("tiled", 5, case="odd", size_unit=MARKUP),
         row(MARKUP, 6, case="odd", note=MARKUP),
         untimed("naive", "skipped", MARKUP, case="odd"),
+        row("tiled", 5, 31827411, problem="visibility", case="conv5x5_f32_runtime"),
     ]
     runs = [
         write_run(folder / "gpu", [*rows, *odd], flags=MARKUP + "-Dlong" * 40),
@@ -78,7 +79,7 @@ def test_markers_are_drawn(found):
 
 def test_a_variant_has_one_colour_in_all_plots_and_legends(found):
     colours = found["wide"]["colours"]
-    assert len(colours["tiled"]) == 11
+    assert len(colours["tiled"]) == 13
     assert all(len(set(seen)) == 1 for seen in colours.values())
     assert len({colours[name][0] for name in ("auto", "naive", "tiled", "floor")}) == 4
 

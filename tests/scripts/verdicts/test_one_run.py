@@ -6,6 +6,7 @@ import io
 import pytest
 
 from made_up_runs import document, row, sweep, untimed, write_run
+from pentathlon_cli.verdicts import blocks
 from pentathlon_cli.verdicts.race import print_race
 
 
@@ -38,6 +39,12 @@ def test_a_tie_within_a_winners_sizes_is_named(compare):
     rows = [row("naive", 50, size) for size in (1, 2, 4)]
     rows += [row("tiled", time, size) for size, time in ((1, 40), (2, 50), (4, 40))]
     assert "tiled wins from 1 (tie at 2)" in compare(rows).out
+
+
+def test_two_variants_that_tie_over_several_sizes_are_named(compare):
+    times = {"naive": 50, "tiled": 50, "flat": 90}
+    rows = [row(name, time, size) for name, time in times.items() for size in (1, 2)]
+    assert "naive and tiled tie from 1" in compare(rows).out
 
 
 def test_another_winner_in_the_other_mode_is_marked(compare):
@@ -139,6 +146,13 @@ def test_the_command_prints_on_a_terminal_without_unicode(pentathlon, tmp_path):
     assert answer.returncode == 0
     assert "143 us" in answer.stdout
     assert "?" not in answer.stdout
+
+
+def test_a_narrow_terminal_keeps_names_whole(compare, monkeypatch):
+    monkeypatch.setattr(blocks, "_WIDTH_OF_A_FILE", 80)
+    lines = compare(sweep(case="conv5x5-f32-runtime-xl")).out.splitlines()
+    cells = [line.split()[1:] for line in lines if line.startswith("sort/conv5x5-f32-runtime-xl ")]
+    assert cells[:2] == [["2^20", "tiled", "143", "µs", "7.36×", "2.09×"], ["1.97×", "library"]]
 
 
 def test_a_race_is_ranked_in_each_mode(capsys):
