@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "harness/random.hpp"
+#include "harness/runtime.hpp"
 #include "harness/suite.hpp"
 #include "suites/sort/peers.hpp"
 #include "suites/sort/workload.hpp"
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::int64_t most_swept = std::int64_t{1} << 20;
 constexpr std::int64_t largest = std::int64_t{1} << 24;
+/// The sweep jumps from sizes under the harness's time cap to one that is far over it.
+constexpr std::int64_t most_for_naive = std::int64_t{1} << 23;
 
 template <class Key>
 class CaseWorkload final : public Workload<Key> {
@@ -18,6 +21,10 @@ class CaseWorkload final : public Workload<Key> {
   explicit CaseWorkload(Items<Key> input) : Workload<Key>(std::move(input), false) {}
 
   harness::Trial prepare(const std::string& name) override {
+    if (name == "naive" && harness::runs_on_gpu() && this->sorted().keys.size() > most_for_naive) {
+      throw harness::NotApplicable(
+          "time cap: one GPU thread would take seconds over the last merge");
+    }
     const std::vector<std::string> peers = peer_names();
     if (std::find(peers.begin(), peers.end(), name) == peers.end()) {
       return Workload<Key>::prepare(name);

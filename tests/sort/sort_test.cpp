@@ -164,7 +164,9 @@ TEST(Sort, StridedViewsLeaveTheirGapsAlone) {
 }
 
 TEST(Sort, LargeInputsNeedOneCopyAndFivePercent) {
-  for (const std::int64_t size : {1, 100, 5000, 70'000, 300'000, 1'200'000}) {
+  std::vector<std::int64_t> sizes = thresholds<std::uint32_t>(false);
+  sizes.insert(sizes.end(), {1, 41'000, 66'000, 300'000, 1'200'000});
+  for (const std::int64_t size : sizes) {
     const DeviceItems<std::uint32_t> items({awkward_keys<std::uint32_t>(size, 5)});
     harness::release_workspace();
     run(items.arguments(false), "auto");

@@ -111,7 +111,7 @@ struct MergeBucket {
       own_piece[thread] = last_piece<2>([&](int next) { return first_thread(next) <= thread; });
     });
     for (int half = 1; half < buckets.pass.ways; half *= 2) {
-      tile.merge(Shape::threads, [&](int thread) {
+      tile.merge([&](int thread) {
         const int piece = own_piece[thread] & -(2 * half);
         const int* bounds = scratch.first_slot + piece;
         return Share{{bounds[0], bounds[half], bounds[2 * half]},

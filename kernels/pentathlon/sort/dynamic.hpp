@@ -2,7 +2,7 @@
 
 #include <pentathlon/sort/call.hpp>
 #include <pentathlon/sort/recursion.hpp>
-#include <pentathlon/sort/tile.hpp>
+#include <pentathlon/sort/two_way.hpp>
 #include <pentathlon/support/variants.hpp>
 #include <stdexcept>
 

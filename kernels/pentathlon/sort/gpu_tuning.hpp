@@ -18,12 +18,13 @@ class GpuTuning {
 
   // A small tile has a short latency and spreads over more multiprocessors; a large one leaves
   // fewer runs to merge.
-  using SmallTile = std::conditional_t<by_words, BitonicShape<128, 4>, Merging<256, 3>>;
-  using MediumTile = std::conditional_t<by_words, BitonicShape<256, 8>, Merging<256, 9>>;
+  using TinyTile = std::conditional_t<by_words, BitonicShape<128, 4>, Merging<256, 3>>;
+  using SmallTile = std::conditional_t<by_words, BitonicShape<128, 8>, Merging<256, 5>>;
+  using MediumTile = std::conditional_t<by_words, BitonicShape<128, 16>, Merging<256, 9>>;
   using LargeTile =
-      std::conditional_t<by_short_words, BitonicShape<256, 16, 4>, Merging<256, 17, 3>>;
-  using SmallBucket = Merging<384, 7>;
-  using LargeBucket = Merging<256, 17, sizeof(Item) <= 4 ? 5 : 3>;
+      std::conditional_t<by_short_words, BitonicShape<128, 32, 4>, Merging<256, 17, 3>>;
+  using SmallBucket = Merging<sizeof(Item) <= 64 ? 448 : 256, 7>;
+  using LargeBucket = Merging<sizeof(Item) <= 64 ? 384 : 256, 15, 3>;
 
   // The first of each pair waits less, and the second works less.
   using QuickRanks = SearchShape<16, 1, 3>;
@@ -31,15 +32,13 @@ class GpuTuning {
   using QuickCuts = SearchShape<16, 2, sizeof(Item) <= 4 ? 3 : 1>;
   using LeanCuts = SearchShape<8, 4, 1>;
 
-  /// One tile beats two launches up to here.
   static constexpr Index most_in_one_tile =
-      by_short_words ? LargeTile::capacity : SmallTile::capacity * (by_words ? 2 : 1);
-  static constexpr Index most_for_quick_ranks = SmallTile::capacity * QuickRanks::ways;
-  static constexpr Index most_for_small_tiles = SmallTile::capacity * LeanRanks::ways;
-  static constexpr Index most_for_ranks = support::max<Index>(most_for_small_tiles, 3 << 14);
+      by_short_words ? MediumTile::capacity : SmallTile::capacity;
+  static constexpr Index most_for_tiny_tiles = TinyTile::capacity * QuickRanks::ways;
+  static constexpr Index most_for_small_tiles = SmallTile::capacity * 20;
+  static constexpr Index most_for_ranks = MediumTile::capacity * 20;
   /// The samples and cuts of small buckets would be over 5% of the shortest items.
-  static constexpr Index most_for_small_buckets =
-      sizeof(Item) < 4 ? most_for_ranks : (by_short_words ? 5 << 17 : 3 << 17);
+  static constexpr Index most_for_small_buckets = Sequence::bytes < 4 ? most_for_ranks : 3 << 17;
 
   /// At most half of a bucket's room is to be kept for the runs' part blocks.
   template <class Bucket>
@@ -56,21 +55,22 @@ class GpuTuning {
     const Index size = call.size;
     const auto wave =
         static_cast<Index>(support::Backend<typename Call::Exec>::processors(call.exec));
-    if (size <= SmallTile::capacity) {
+    if (size <= TinyTile::capacity) {
+      sort_tiles<TinyTile>(call.exec, call.data, call.data, size);
+    } else if (size <= SmallTile::capacity) {
       sort_tiles<SmallTile>(call.exec, call.data, call.data, size);
-    } else if (size <= support::min<Index>(most_in_one_tile, MediumTile::capacity)) {
-      sort_tiles<MediumTile>(call.exec, call.data, call.data, size);
     } else if (size <= most_in_one_tile) {
-      sort_tiles<LargeTile>(call.exec, call.data, call.data, size);
-    } else if (size <= most_for_quick_ranks) {
-      sort_by_rank<SmallTile, QuickRanks>(call);
+      sort_tiles<MediumTile>(call.exec, call.data, call.data, size);
+    } else if (size <= most_for_tiny_tiles) {
+      sort_by_rank<TinyTile, QuickRanks>(call);
     } else if (size <= most_for_small_tiles) {
       sort_by_rank<SmallTile, LeanRanks>(call);
     } else if (size <= most_for_ranks) {
       sort_by_rank<MediumTile, LeanRanks>(call);
     } else if (size <= most_for_small_buckets) {
       const BucketPlan plan{small_ways, 5, wave};
-      if (size <= MediumTile::capacity * small_ways) {
+      if (count_passes(size, MediumTile::capacity, small_ways) ==
+          count_passes(size, LargeTile::capacity, small_ways)) {
         sort_by_buckets<MediumTile, SmallBucket, QuickCuts>(call, plan);
       } else {
         sort_by_buckets<LargeTile, SmallBucket, QuickCuts>(call, plan);
@@ -82,10 +82,10 @@ class GpuTuning {
 
   /// The last size before each change of tile or of the number of passes, for tests.
   static std::vector<Index> thresholds() {
-    return {SmallTile::capacity,
-            MediumTile::capacity,
+    return {TinyTile::capacity,
+            SmallTile::capacity,
             most_in_one_tile,
-            most_for_quick_ranks,
+            most_for_tiny_tiles,
             most_for_small_tiles,
             most_for_ranks,
             MediumTile::capacity * small_ways,

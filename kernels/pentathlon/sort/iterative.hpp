@@ -2,6 +2,7 @@
 
 #include <pentathlon/sort/call.hpp>
 #include <pentathlon/sort/tile_pass.hpp>
+#include <pentathlon/sort/two_way.hpp>
 #include <pentathlon/support/variants.hpp>
 
 namespace pentathlon::detail::sort {

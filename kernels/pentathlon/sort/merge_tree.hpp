@@ -38,7 +38,7 @@ struct BucketPlan {
 };
 
 /// The buckets of `pass` for tiles of `Shape`.
-template <class Shape, class Item>
+template <class Shape, class Sequence>
 Buckets plan_buckets(const Pass& pass, const BucketPlan& plan) {
   // Each pair of runs may leave one thread part empty.
   const Index room = Shape::capacity - pass.ways / 2 * Shape::items;
@@ -47,7 +47,7 @@ Buckets plan_buckets(const Pass& pass, const BucketPlan& plan) {
   const Index even = support::ceil_div(fewest.sampled.size, teams - fewest.groups() + 1);
   // With fewer samples than this, a bucket's cuts would take over 1/64 of its items' memory.
   const auto least = static_cast<Index>(
-      support::ceil_div(64 * pass.ways * sizeof(Index), sizeof(Item) << plan.sample_bits));
+      support::ceil_div(64 * pass.ways * sizeof(Index), Sequence::bytes << plan.sample_bits));
   return {pass, plan.sample_bits, support::min(fewest.samples, support::max(even, least))};
 }
 
@@ -61,7 +61,7 @@ void sort_by_buckets(const Call& call, const BucketPlan& plan) {
     Index length = Shape::capacity;
     for (int passes = all_passes; passes > 0; --passes) {
       const Pass pass = even_pass(call.size, length, passes);
-      visit(plan_buckets<MergeShape, typename Sequence::Item>(pass, plan), passes);
+      visit(plan_buckets<MergeShape, Sequence>(pass, plan), passes);
       length = pass.merged_length();
     }
   };

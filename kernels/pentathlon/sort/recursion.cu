@@ -1,7 +1,7 @@
 // The kernels of `dynamic`. The leaves and merges are those of `iterative`.
 
 #include <pentathlon/sort/recursion.hpp>
-#include <pentathlon/sort/tile.hpp>
+#include <pentathlon/sort/two_way.hpp>
 
 namespace pentathlon::detail::sort {
 namespace {

@@ -108,7 +108,9 @@ struct SearchRuns {
       RunSearch<Shape>& search = searches[thread];
       items[thread] = source.load(position);
       search.start(pass, position, (thread >> bits) * Shape::thread_ways);
-      search.template narrow<Shape::probes>(source, items[thread].code, pass.length);
+      if (search.group * pass.ways + search.first_way < pass.runs) {
+        search.template narrow<Shape::probes>(source, items[thread].code, pass.length);
+      }
       scratch.passed[thread] = search.passed(pass);
     });
     support::team_barrier(team);

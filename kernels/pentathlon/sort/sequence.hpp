@@ -66,6 +66,8 @@ struct Sequence {
   using Code = typename Order::Code;
   using Item = sort::Item<Code, Value>;
   static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
+  /// The bytes of a key and its value in memory.
+  static constexpr std::size_t bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
   /// Whether an unstable sort would give another result.
   static constexpr bool shows_stability = has_values || !Order::ties_are_identical;
 

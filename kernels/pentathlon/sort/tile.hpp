@@ -32,10 +32,6 @@ constexpr int items_within(std::size_t bytes, int threads, int most) {
   return (support::max(1, support::min(fit, most)) - 1) | 1;
 }
 
-/// The tile of the two-way merges.
-template <class Item>
-using TwoWayTile = TileShape<256, items_within<Item>(256 * max_item_bytes, 256, 11)>;
-
 template <class Shape, class Sequence>
 struct TileScratch {
   typename Sequence::Item slots[Shape::slots];
@@ -65,11 +61,16 @@ class Tile {
   PENTATHLON_INLINE void load(const Sequence& from, const Locate& locate) const {
     each_thread([&](int thread) {
       const int first = first_slot(thread);
-      Item items[Shape::items] = {};
+      if (first >= count_) return;
+      // With no branch among the loads, all of them are under way before the first is used.
+      Index positions[Shape::items];
       PENTATHLON_UNROLL
       for (int i = 0; i < Shape::items; ++i) {
-        if (first + i * warp < count_) items[i] = from.load(locate(thread, first + i * warp));
+        positions[i] = locate(thread, support::min(first + i * warp, count_ - 1));
       }
+      Item items[Shape::items];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < Shape::items; ++i) items[i] = from.load(positions[i]);
       PENTATHLON_UNROLL
       for (int i = 0; i < Shape::items; ++i) slots_[first + i * warp] = items[i];
     });
@@ -93,7 +94,7 @@ class Tile {
       for (int i = 0; i < Shape::items; ++i) own[i] = items[i];
     });
     for (int half = 1; half * Shape::items < count_; half *= 2) {
-      merge(2 * half, [&](int thread) {
+      merge([&](int thread) {
         const int begin = (thread & -(2 * half)) * Shape::items;
         const int middle = support::min(begin + half * Shape::items, count_);
         const int end = support::min(middle + half * Shape::items, count_);
@@ -102,22 +103,21 @@ class Tile {
     }
   }
 
-  /// Merges pairs of runs in place. Each thread makes the outputs from `share_of(thread)` on, and
-  /// needs only what its aligned group of `group` threads wrote.
+  /// Merges pairs of runs in place. Each thread makes the outputs from `share_of(thread)` on.
   template <class ShareOf>
-  PENTATHLON_INLINE void merge(int group, const ShareOf& share_of) const {
+  PENTATHLON_INLINE void merge(const ShareOf& share_of) const {
     struct Merge {
       Share share;
       Item items[Shape::items];
     };
     support::PerThread<Merge, Shape::threads> merges;
-    support::group_barrier(team_, group);
+    support::team_barrier(team_);
     each_thread([&](int thread) {
       Merge& own = merges[thread];
       own.share = share_of(thread);
       if (own.share.left() > 0) merge_share(order_, slots_, own.share, own.items);
     });
-    support::group_barrier(team_, group);
+    support::team_barrier(team_);
     each_thread([&](int thread) {
       const Merge& own = merges[thread];
       PENTATHLON_UNROLL
@@ -155,43 +155,6 @@ PENTATHLON_INLINE auto sort_tile(const Team& team, TileScratch<Shape, Sequence>&
   tile.load(from, [&](int /*thread*/, int slot) { return begin + slot; });
   tile.sort();
   return tile.finish();
-}
-
-/// The scratch of `merge_tile`.
-template <class Shape, class Sequence>
-struct MergeScratch {
-  TileScratch<Shape, Sequence> tile;
-  Index cuts[2];
-};
-
-/// The team makes tile `index` of the output of a two-way pass. It finds its own inputs, which
-/// saves a launch.
-template <class Shape, class Sequence, class Team>
-PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence>& scratch,
-                                  const Sequence& from, const Sequence& to, const Pass& pass,
-                                  Index index) {
-  const Index begin = index * Shape::capacity;
-  const auto count = count_from<Shape>(begin, pass.size);
-  const RunPair<Index> pair = pair_at(pass, begin);
-  support::for_each_thread<Shape::threads>(team, [&](int thread) {
-    const int side = thread / support::warp_lanes();
-    const int lane = thread % support::warp_lanes();
-    if (side >= 2) return;
-    const Index cut = warp_merge_path(from, pair, begin + side * count, lane);
-    if (lane == 0) scratch.cuts[side] = cut;
-  });
-  support::team_barrier(team);
-
-  const Index a = scratch.cuts[0];
-  const Index b = pair.second(begin, a);
-  const auto middle = static_cast<int>(scratch.cuts[1] - a);
-  const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.tile, count);
-  tile.load(from,
-            [&](int /*thread*/, int slot) { return slot < middle ? a + slot : b + slot - middle; });
-  tile.merge(Shape::threads, [&](int thread) {
-    return Share{{0, middle, count}, thread * Shape::items};
-  });
-  store_tile<Shape>(team, tile.finish(), to, begin, count);
 }
 
 }  // namespace pentathlon::detail::sort

@@ -18,10 +18,8 @@ template <class Shape, class Team, class Sorted, class Sequence>
 PENTATHLON_INLINE void store_tile(const Team& team, const Sorted& tile, const Sequence& to,
                                   Index begin, int count) {
   support::for_each_thread<Shape::threads>(team, [&](int thread) {
-    PENTATHLON_UNROLL
-    for (int i = 0; i < Shape::items; ++i) {
-      const int slot = thread + i * Shape::threads;
-      if (slot < count) to.store(begin + slot, tile.sorted(slot));
+    for (int slot = thread; slot < count; slot += Shape::threads) {
+      to.store(begin + slot, tile.sorted(slot));
     }
   });
 }

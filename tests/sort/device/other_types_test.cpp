@@ -3,6 +3,7 @@
 #include <pentathlon/sort.hpp>
 
 #include "harness/device/execution.hpp"
+#include "harness/device_array.hpp"
 #include "harness/random.hpp"
 #include "tests/sort/expect_sorted.hpp"
 
@@ -96,6 +97,33 @@ TEST(SortOtherTypes, LargeInputOfBytesWithStdGreater) {
   EXPECT_EQ(pentathlon::sort(harness::exec(), view, workspace, std::greater<>{}), "tiled");
   EXPECT_TRUE(same_bits(to_host(view), permuted(keys, stable_order(keys, std::greater<>{}))));
   EXPECT_LE(workspace.bytes(), keys.size() * 21 / 20);
+}
+
+/// Each byte occurs 2^23 times, but for one missing -128. Returns the keys that are out of place.
+std::int64_t faults_at_the_greatest_length() {
+  using Policy = Kokkos::RangePolicy<harness::Exec, Kokkos::IndexType<std::int64_t>>;
+  const Policy all(harness::exec(), 0, pentathlon::detail::sort::max_size);
+  const View<std::int8_t> keys(Kokkos::view_alloc(Kokkos::WithoutInitializing, "keys"), all.end());
+  Kokkos::parallel_for(
+      all, KOKKOS_LAMBDA(std::int64_t i) {
+        keys(i) = static_cast<std::int8_t>((i + 1) * 37 % 256 - 128);
+      });
+  pentathlon::sort(harness::exec(), keys, std::greater<>{});
+  std::int64_t faults = 0;
+  Kokkos::parallel_reduce(
+      all, KOKKOS_LAMBDA(std::int64_t i, std::int64_t & sum) { sum += keys(i) != 127 - (i >> 23); },
+      faults);
+  return faults;
+}
+
+TEST(SortOtherTypes, LargestLength) {
+  if (!harness::runs_on_gpu()) GTEST_SKIP() << "it would take a processor a minute";
+  try {
+    harness::require_memory(2.05 * pentathlon::detail::sort::max_size);
+  } catch (const harness::OutOfMemory& error) {
+    GTEST_SKIP() << error.what();
+  }
+  EXPECT_EQ(faults_at_the_greatest_length(), 0);
 }
 
 #ifdef PENTATHLON_HAS_DYNAMIC
