@@ -78,7 +78,7 @@ std::string_view solve_pairs(const Exec& exec, const Map& map, const Positions& 
   support::require(positions.extent[0] <= most_nodes, "visibility: there may be ", most_nodes,
                    " positions at most, not ", positions.extent[0]);
   const auto run = [&](const Scene<Exec>& scene) {
-    const PairsCall<Exec> call{scene, positions, Range(radius), dense, graph};
+    const PairsCall<Exec> call{scene, positions, Range(radius, scene.grid()), dense, graph};
     return support::dispatch<visibility_variants::All>(call, options...);
   };
   return with_scene<support::count_options<IsRadius, Options...>>(exec, map, run, options...);

@@ -64,7 +64,8 @@ Terrain read_terrain(const harness::Arguments& arguments) {
 
 void require_room_for_dense(std::int64_t nodes) {
   try {
-    harness::require_memory(sizeof(double) * std::pow(static_cast<double>(nodes), 2));
+    constexpr double bytes_per_entry = sizeof(double) + 1.0 / 8;  // With its temporary bit.
+    harness::require_memory(bytes_per_entry * std::pow(static_cast<double>(nodes), 2));
   } catch (const harness::OutOfMemory& error) {
     throw harness::OutOfMemory(harness::join(
         "the dense ", nodes, " x ", nodes, " result ", error.what(),

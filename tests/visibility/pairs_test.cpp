@@ -45,12 +45,12 @@ TEST_P(VisibilityPairs, SizesAroundWarpsAndTiles) {
   }
 }
 
-/// These pass each width of tile and size of group, and the points where `auto` changes its choice.
+/// Tiles widen with the size, and on a CPU `auto` turns to cells.
 TEST_P(VisibilityPairs, LargeSizes) {
   harness::Random random(2);
   const World world = town(random, {300, 200, 11});
   const Map map = prepared(upload(world));
-  for (const int count : {257, 512, 513, 770, 1537, 3074}) {
+  for (const int count : {257, 512, 770, 2001, 4100}) {
     SCOPED_TRACE(count);
     expect_right_pairs(world, map, random_points(world, count, random), 4);
   }
@@ -63,7 +63,7 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   add_boxes(world, 300, 12, random);
   const Map map = prepared(upload(world));
   Graph graph;
-  for (const int count : {16384, 16385, 40000, 300000}) {
+  for (const int count : {15000, 15001, 60000, 131073}) {
     const Points nodes(random_points(world, count, random));
     const double radius = 150 / std::cbrt(count);
     run_graph(map, nodes.matrix(), radius, graph, "auto");
@@ -83,6 +83,19 @@ TEST_P(VisibilityPairs, ExactlyAtTheRadius) {
     EXPECT_EQ(expect_right_pairs(world, map, pair, distance).values.size(), 2U);
     EXPECT_EQ(expect_right_pairs(world, map, pair, std::nextafter(distance, 0)).values.size(), 0U);
   }
+}
+
+/// There a float, with which pairs are first screened, is too coarse to tell voxels apart.
+TEST_P(VisibilityPairs, LargeCoordinatesExactlyAtTheRadius) {
+  const World world = open_world({(1 << 25) + 200, 1, 1});
+  std::vector<Position> nodes(40);
+  for (int k = 0; k < 40; ++k) nodes[k] = {(1 << 25) + 2.25 * k, 0, 0};
+  const Map map{harness::DeviceArray<std::uint8_t>(world.free),
+                VoxelType::byte,
+                world.extent,
+                world.stride,
+                {world.voxel_size}};
+  EXPECT_EQ(expect_right_pairs(world, map, nodes, 2.25).values.size(), 2U * 39);
 }
 
 TEST_P(VisibilityPairs, LatticeWhoseSpacingIsTheRadius) {

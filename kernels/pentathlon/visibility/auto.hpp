@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <pentathlon/visibility/bitmap.hpp>
 #include <pentathlon/visibility/cell_list.hpp>
 #include <pentathlon/visibility/tiled.hpp>
@@ -14,10 +15,11 @@ struct Auto : support::Variant {
   template <class Exec>
   static std::string_view run(const detail::visibility::PairsCall<Exec>& call) {
     const double count = call.count();
-    if (!packing_pays(call.scene, count * (count - 1) / 2))
-      return support::run_variant<Tiled>(call);
-    return binning_pays(call) ? support::run_variant<CellList>(call)
-                              : support::run_variant<Bitmap>(call);
+    const double share = share_in_range(call);
+    if (binning_pays(call, share)) return support::run_variant<CellList>(call);
+    return packing_pays(call.scene, share * count * (count - 1) / 2)
+               ? support::run_variant<Bitmap>(call)
+               : support::run_variant<Tiled>(call);
   }
 
   template <class Exec>
@@ -28,19 +30,33 @@ struct Auto : support::Variant {
   }
 
  private:
+  /// About what share of the pairs is in range, if the nodes are spread over the map.
+  template <class Exec>
+  static double share_in_range(const detail::visibility::PairsCall<Exec>& call) {
+    const auto along = [&](int extent) {
+      return std::min(2 * call.range.voxels() / std::max(extent, 1), 1.0);
+    };
+    const detail::visibility::Voxel extent = call.scene.grid().extent;
+    return along(extent.x) * along(extent.y) * along(extent.z);
+  }
+
+  /// A GPU packs a large map in the time that one thread takes to walk a line without that.
   template <class Exec>
   static bool packing_pays(const detail::visibility::Scene<Exec>& scene, double lines) {
     const detail::visibility::Voxel extent = scene.grid().extent;
     const double voxels = static_cast<double>(extent.x) * extent.y * extent.z;
-    const double voxels_per_line = support::is_cuda<Exec> ? 1 << 18 : 1 << 10;
+    const double voxels_per_line = support::is_cuda<Exec> ? 1 << 26 : 1 << 13;
     return scene.is_prepared() || lines * voxels_per_line >= voxels;
   }
 
+  /// `cell_list` skips the distant pairs, but walks each line twice, once for either row. A GPU
+  /// looks at all pairs in less time than it takes to write a dense matrix.
   template <class Exec>
-  static bool binning_pays(const detail::visibility::PairsCall<Exec>& call) {
-    // A GPU tests all pairs in less time than it takes to write a dense matrix.
-    if (support::is_cuda<Exec>) return call.graph != nullptr && call.count() > 1 << 14;
-    return call.count() > 1 << 9;
+  static bool binning_pays(const detail::visibility::PairsCall<Exec>& call, double share) {
+    const bool graph = call.graph != nullptr;
+    if (graph && call.count() > Bitmap::most_graph_nodes) return true;
+    const int many = support::is_cuda<Exec> ? 15'000 : (graph ? 2'000 : 4'000);
+    return (graph || !support::is_cuda<Exec>)&&call.count() > many && share < 0.02;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <pentathlon/visibility/range.hpp>
 #include <pentathlon/visibility/scene.hpp>
 
 namespace pentathlon::detail::visibility {

@@ -73,7 +73,7 @@ struct CellRows {
 /// Larger groups share each load of a candidate among more rows, and smaller ones fill a GPU.
 template <class Exec>
 int choose_group_size(const Exec& exec, int nodes) {
-  const std::int64_t enough = 2 * walking_warps(exec);
+  const std::int64_t enough = 4 * walking_warps(exec);
   int size = SearchScratch::most_rows;
   while (support::is_cuda<Exec> && size > 1 && nodes / size < enough) size /= 2;
   return size;

@@ -18,11 +18,9 @@ struct CellGrid {
   double voxel_size;
 
   /// Cells are widened where there would otherwise be many more of them than nodes.
-  static CellGrid covering(const Grid& grid, double radius, int nodes) {
-    // Squares of shorter lengths underflow. The margins cover the rounding of every step.
-    constexpr double shortest_exact = 1e-150;
-    double side = std::max(std::max(radius, shortest_exact) / grid.voxel_size, 1.0);
-    side = side * (1 + 1e-9) + 1e-5;
+  static CellGrid covering(const Grid& grid, const Range& range, int nodes) {
+    // The margins cover the rounding of every step.
+    double side = std::max(range.voxels(), 1.0) * (1 + 1e-9) + 1e-5;
     const auto along = [&](int extent) { return std::max(std::floor(extent / side), 1.0); };
     const double most = std::min(4.0 * nodes + 64, 0x1p28);
     while (along(grid.extent.x) * along(grid.extent.y) * along(grid.extent.z) > most) side *= 1.1;
@@ -157,7 +155,7 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int g
   const auto ints = [&](const char* name, std::int64_t count) {
     return scene.template temporary<int>(std::string("pentathlon::visibility::") + name, count);
   };
-  const CellGrid grid = CellGrid::covering(scene.grid(), call.range.radius(), call.count());
+  const CellGrid grid = CellGrid::covering(scene.grid(), call.range, call.count());
   int* const sizes = ints("cell_sizes", grid.count());
   int* const node_cells = ints("node_cells", call.count());
   int* const arrivals = ints("arrivals", call.count());

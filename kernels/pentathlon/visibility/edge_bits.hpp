@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <pentathlon/support/variants.hpp>
-#include <pentathlon/support/wide.hpp>
+
 #include <pentathlon/visibility/csr.hpp>
 #include <string>
 
@@ -63,85 +63,6 @@ void graph_from_bits(const PairsCall<Exec>& call, const EdgeBits& bits) {
         if (warp.lane == warp.lanes - 1) degrees[item] = found;
       });
   write_graph(call, GivenNodes(call), degrees, bits);
-}
-
-/// Writes each element of the dense matrix once. To fill it with zeros and put the distances in
-/// afterwards is much slower on a GPU, where a line that was written does not stay in the cache.
-///
-/// A warp takes some rows of a band, and each lane `Width` neighbouring columns of them.
-template <int Width>
-struct DenseWriter {
-  EdgeBits bits;
-  Positions positions;
-  support::Strided<double, 2> dense;
-  /// A power of two, up to 32.
-  int rows;
-  int spans;
-
-  template <int Lanes>
-  PENTATHLON_INLINE void operator()(Warp<Lanes> warp, std::int64_t item) const {
-    const auto top = static_cast<int>(item / spans) * rows;
-    const auto column = (static_cast<int>(item % spans) * Lanes + warp.lane) * Width;
-    if (column >= bits.count) return;
-    std::uint32_t edges[Width];
-    Point points[Width];
-    PENTATHLON_UNROLL
-    for (int k = 0; k < Width; ++k) {
-      edges[k] = bits.word(top / 32, column + k) >> (top % 32);
-      points[k] = point_at(positions, column + k);
-    }
-    double* to = &dense(top, column);
-    for (int row = 0; row < support::min(rows, bits.count - top); ++row, to += dense.stride[0]) {
-      support::Pack<double, Width> entries = {};
-      PENTATHLON_UNROLL
-      for (int k = 0; k < Width; ++k) {
-        if ((edges[k] >> row & 1U) != 0) {
-          entries[k] = distance(point_at(positions, top + row), points[k]);
-        }
-      }
-      support::store_pack(to, entries);
-    }
-  }
-};
-
-template <int Width, class Exec>
-void launch_dense_writer(const PairsCall<Exec>& call, const EdgeBits& bits) {
-  const int spans = support::ceil_div(bits.count, WarpOf<Exec>::lanes * Width);
-  const int rows = bits.count > 2048 ? 16 : 4;
-  launch_warps("pentathlon::visibility::write_matrix", call.scene.exec(),
-               std::int64_t{support::ceil_div(bits.count, rows)} * spans,
-               DenseWriter<Width>{bits, call.positions, call.dense, rows, spans});
-}
-
-/// On a CPU a thread clears a row, which then stays in its cache for the distances.
-template <class Exec>
-void launch_row_writer(const PairsCall<Exec>& call, const EdgeBits& bits) {
-  const Positions positions = call.positions;
-  const support::Strided<double, 2> dense = call.dense;
-  support::launch_range(
-      "pentathlon::visibility::write_matrix", call.scene.exec(), bits.count,
-      KOKKOS_LAMBDA(std::int64_t row) {
-        clear_row(Warp<1>{0}, dense, row);
-        for (int band = 0; band < bits.bands(); ++band) {
-          for (std::uint32_t rest = bits.word(band, bits.node(row)); rest != 0; rest &= rest - 1) {
-            const int column = band * 32 + support::lowest_one(rest);
-            dense(row, column) = distance(point_at(positions, row), point_at(positions, column));
-          }
-        }
-      });
-}
-
-template <class Exec>
-void dense_from_bits(const PairsCall<Exec>& call, const EdgeBits& bits) {
-  call.confirm();
-  if constexpr (!support::is_cuda<Exec>) {
-    launch_row_writer(call, bits);
-  } else if (call.dense.stride[1] == 1 && call.dense.stride[0] % 2 == 0 && bits.count % 2 == 0 &&
-             support::is_aligned(call.dense.data, support::wide_bytes)) {
-    launch_dense_writer<2>(call, bits);
-  } else {
-    launch_dense_writer<1>(call, bits);
-  }
 }
 
 /// The base of those variants.

@@ -4,6 +4,7 @@
 // rare or scattered, so they are queued until every lane has a line to walk.
 
 #include <cstdint>
+#include <cstring>
 #include <pentathlon/visibility/nodes.hpp>
 #include <pentathlon/visibility/packed_walk.hpp>
 
@@ -18,6 +19,8 @@ struct SearchScratch {
     int column;
   };
 
+  /// The rows' rough points, axis by axis for wide loads.
+  alignas(16) float rough[3][most_rows];
   Point points[most_rows];
   Voxel voxels[most_rows];
   int nodes[most_rows];
@@ -26,6 +29,30 @@ struct SearchScratch {
   Pair queue[64];
 };
 
+/// The first `rows` rows that may be in range of `column`, as bits.
+template <int Lanes>
+PENTATHLON_INLINE std::uint32_t rows_near(const Range& range, const SearchScratch& scratch,
+                                          int rows, const RoughPoint& column) {
+  const auto is_near = [&](int row) {
+    const float excess = range.rough_excess(
+        {scratch.rough[0][row], scratch.rough[1][row], scratch.rough[2][row]}, column);
+    std::uint32_t bits = 0;
+    memcpy(&bits, &excess, sizeof bits);
+    return bits >> 31U;
+  };
+  std::uint32_t near = 0;
+  if (Lanes == 1 && rows > 4) {  // Vector code.
+    for (int row = 0; row < SearchScratch::most_rows; ++row) near |= is_near(row) << row;
+  } else {
+    constexpr int step = Lanes == 1 ? 4 : 8;
+    for (int first = (rows - 1) / step * step; first >= 0; first -= step) {
+      PENTATHLON_UNROLL
+      for (int k = step - 1; k >= 0; --k) near = near << 1U | is_near(first + k);
+    }
+  }
+  return near & ~0U >> (SearchScratch::most_rows - rows);
+}
+
 /// Sets bit r of `edges[c]` if row r and column c of `block` have an edge, and clears it if not.
 /// A Block has `rows`, `columns`, the `row_node` and `column_node` of each, and the `wanted_rows`
 /// of a column as bits. The scratch is left with the rows' points, nodes and degrees.
@@ -33,16 +60,23 @@ template <class Map, class Nodes, int Lanes, class Block>
 PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Range& range,
                                   Warp<Lanes> warp, const Block& block, SearchScratch& scratch,
                                   std::uint32_t* edges) {
-  for (int row = warp.lane; row < block.rows; row += Lanes) {
-    const int node = block.row_node(row);
-    nodes.load(node, scratch.points[row], scratch.voxels[row]);
-    scratch.nodes[row] = node;
-    scratch.degrees[row] = 0;
+  for (int row = warp.lane; row < SearchScratch::most_rows; row += Lanes) {
+    RoughPoint rough{};
+    if (row < block.rows) {
+      const int node = block.row_node(row);
+      nodes.load(node, scratch.points[row], scratch.voxels[row]);
+      scratch.nodes[row] = node;
+      scratch.degrees[row] = 0;
+      rough = range.rough(scratch.points[row]);
+    }
+    scratch.rough[0][row] = rough.x;
+    scratch.rough[1][row] = rough.y;
+    scratch.rough[2][row] = rough.z;
   }
   support::warp_barrier();
 
   int column = warp.lane - Lanes;
-  // The rows in range of this lane's column that are not yet queued.
+  // The rows near this lane's column that are not yet queued.
   std::uint32_t near = 0;
   int queued = 0;
   bool exhausted = false;
@@ -59,11 +93,8 @@ PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Rang
       column += Lanes;
       exhausted = column - warp.lane >= block.columns;
       if (column < block.columns) {
-        const Point point = nodes.point(block.column_node(column));
-        for (int row = block.rows - 1; row >= 0; --row) {
-          near = near << 1U | (range.holds(scratch.points[row], point) ? 1U : 0U);
-        }
-        near &= block.wanted_rows(column);
+        const RoughPoint rough = range.rough(nodes.point(block.column_node(column)));
+        near = rows_near<Lanes>(range, scratch, block.rows, rough) & block.wanted_rows(column);
         edges[column] = near;
       }
     }
@@ -74,12 +105,13 @@ PENTATHLON_INLINE void find_edges(const Map& map, const Nodes& nodes, const Rang
     queued = support::max(queued - Lanes, 0);
     const SearchScratch::Pair pair = scratch.queue[active ? queued + warp.lane : 0];
     const int other = block.column_node(pair.column);
+    const bool in_range = range.holds(scratch.points[pair.row], nodes.point(other));
     const Voxel of_row = scratch.voxels[pair.row];
     const Voxel of_column = nodes.voxel(other);
     const bool row_first = scratch.nodes[pair.row] < other;
     const Voxel start = row_first ? of_row : of_column;
     const Voxel end = row_first ? of_column : of_row;
-    if (sees(map, warp, active, start, end)) {
+    if (sees(map, warp, active && in_range, start, end)) {
       warp.add(scratch.degrees[pair.row], 1);
     } else if (active) {
       warp.clear_bit(edges[pair.column], pair.row);

@@ -3,7 +3,7 @@
 // The arithmetic that defines the answer. No product here can be fused with a sum.
 
 #include <cmath>
-#include <limits>
+
 #include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/strided.hpp>
 
@@ -63,32 +63,6 @@ PENTATHLON_INLINE double squared_distance(const Point& a, const Point& b) {
 PENTATHLON_INLINE double distance(const Point& a, const Point& b) {
   return ::sqrt(squared_distance(a, b));
 }
-
-/// Tells which pairs can have an edge, without a square root.
-class Range {
- public:
-  /// Finds the largest number whose rounded root is at most `radius`.
-  explicit Range(double radius) : radius_(radius), most_squared_(radius * radius) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    while (std::sqrt(most_squared_) > radius) most_squared_ = std::nextafter(most_squared_, 0.0);
-    while (most_squared_ < infinity &&
-           std::sqrt(std::nextafter(most_squared_, infinity)) <= radius) {
-      most_squared_ = std::nextafter(most_squared_, infinity);
-    }
-  }
-
-  double radius() const { return radius_; }
-
-  /// Coincident points are left out: their distance, 0, stands for no edge.
-  PENTATHLON_INLINE bool holds(const Point& a, const Point& b) const {
-    const double squared = squared_distance(a, b);
-    return (squared <= most_squared_) & (squared > 0);
-  }
-
- private:
-  double radius_;
-  double most_squared_;
-};
 
 PENTATHLON_INLINE int magnitude(int value) { return value < 0 ? -value : value; }
 

@@ -4,7 +4,7 @@
 // the diagonal, and notes its edges for the tile and for its mirror image.
 
 #include <cstdint>
-#include <pentathlon/visibility/edge_bits.hpp>
+#include <pentathlon/visibility/dense_writer.hpp>
 #include <pentathlon/visibility/edge_search.hpp>
 
 namespace pentathlon::detail::visibility {

@@ -57,9 +57,9 @@ using WarpOf = Warp<support::Backend<Exec>::warp_size>;
 
 inline constexpr int warps_per_team = 4;
 inline constexpr int threads_per_team = 32 * warps_per_team;
-/// Teams that share a multiprocessor. Walking lines takes 80 registers a thread, and the rest 48.
+/// Teams that share a multiprocessor. Walking lines takes 80 registers a thread, and the rest 64.
 inline constexpr int walking_teams = 6;
-inline constexpr int light_teams = 10;
+inline constexpr int light_teams = 8;
 
 /// How many warps can walk lines at once.
 template <class Exec>
