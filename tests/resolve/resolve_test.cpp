@@ -124,6 +124,7 @@ TEST_P(Resolve, EveryGroupSizeToBeyondTheRows) {
   for (std::int64_t size = 1; size <= 40; ++size) {
     expect_reference({37, 1, size});
     expect_reference({37, 10, size});
+    expect_reference({37, 10, size}, column_major);
   }
   expect_reference({37, 10, std::numeric_limits<std::int64_t>::max()});
 }
@@ -177,7 +178,8 @@ TEST_P(Resolve, MixedLayouts) {
 
 TEST_P(Resolve, OtherTypes) {
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-    for (const Shape& shape : {Shape{100, 37, 3}, Shape{700, 10, 350}, Shape{17000, 1, 17000}}) {
+    for (const Shape& shape :
+         {Shape{100, 37, 3}, Shape{2101, 1, 2}, Shape{700, 10, 350}, Shape{17000, 1, 17000}}) {
       expect_reference<std::int32_t, float>(shape, row_major, seed);
       expect_reference<std::uint8_t, double>(shape, row_major, seed);
       expect_reference<std::uint8_t, float>(shape, row_major, seed);

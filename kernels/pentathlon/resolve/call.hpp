@@ -99,6 +99,12 @@ struct Call {
 /// Whether gain `a` ranks strictly above gain `b`, where NaN ranks below every number.
 template <class Gain>
 PENTATHLON_INLINE bool outranks(Gain a, Gain b) {
+  return a > b || (b != b && a == a);
+}
+
+/// The same with no branch.
+template <class Gain>
+PENTATHLON_INLINE bool outranks_without_branch(Gain a, Gain b) {
   return !(a <= b) & (a == a);
 }
 

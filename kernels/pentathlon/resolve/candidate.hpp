@@ -20,13 +20,14 @@ struct Candidate {
 
   /// For entries that come in ascending rows.
   PENTATHLON_INLINE void offer(bool assigned, Gain new_gain, int new_row) {
-    take_if(assigned & ((row == no_row) | outranks(new_gain, gain)), new_gain, new_row);
+    take_if(assigned & ((row == no_row) | outranks_without_branch(new_gain, gain)), new_gain,
+            new_row);
   }
 
   /// For candidates that come in any order.
   PENTATHLON_INLINE void merge(const Candidate& other) {
-    const bool wins_tie = (other.row < row) & !outranks(gain, other.gain);
-    take_if(outranks(other.gain, gain) | wins_tie, other.gain, other.row);
+    const bool wins_tie = (other.row < row) & !outranks_without_branch(gain, other.gain);
+    take_if(outranks_without_branch(other.gain, gain) | wins_tie, other.gain, other.row);
   }
 
   PENTATHLON_INLINE void take_if(bool better, Gain new_gain, int new_row) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <pentathlon/resolve/call.hpp>
+#include <pentathlon/resolve/host_pairs.hpp>
 #include <pentathlon/resolve/ranks.hpp>
 
 namespace pentathlon::detail::resolve {
@@ -15,8 +16,7 @@ class HostBlocks {
  public:
   HostBlocks(const Groups<Flag, Gain>& groups, int threads)
       : groups_(groups),
-        in_vectors_(groups.assigned.stride[1] == 1 && groups.gain.stride[1] == 1 &&
-                    groups.output.stride[1] == 1 && groups.columns() >= narrowest_vector) {
+        in_vectors_(is_contiguous(groups, 1) && groups.columns() >= narrowest_vector) {
     if (groups.contests() == 0) return;
     const std::int64_t widest = groups.row_major ? widest_strip : 1;
     // With fewer groups than threads, narrower strips give the idle threads work.
@@ -35,14 +35,18 @@ class HostBlocks {
     const std::int64_t column = (groups_.row_major ? block % strips_ : block / runs_) * width_;
     const std::int64_t end_group = std::min(first_group + run_, groups_.count);
     const int width = static_cast<int>(std::min(width_, groups_.columns() - column));
+    std::int64_t done = first_group;
+    if (groups_.size == 2) done = resolve_short<2>(first_group, end_group, column, width);
+    if (groups_.size == 3) done = resolve_short<3>(first_group, end_group, column, width);
+    if (groups_.size == 4) done = resolve_short<4>(first_group, end_group, column, width);
+
     const Groups<Flag, Gain> groups = groups_;  // Stores cannot alias a local copy.
     const bool in_registers =
         in_vectors_ && width >= lanes && width <= 4 * lanes && groups.size <= cached_rows;
-    for (std::int64_t group = first_group; group < end_group; ++group) {
+    for (std::int64_t group = done; group < end_group; ++group) {
       if (in_registers) {
-        // The last vector overlaps the one before it. A column resolved twice stays as it is.
         for (int i = 0; i < width; i += lanes) {
-          resolve_vector(groups.contest(group, column + std::min(i, width - lanes)));
+          resolve_vector(groups.contest(group, column + vector_at(i, width)));
         }
       } else if (in_vectors_) {
         resolve_strip(groups.contest(group, column), width);
@@ -65,6 +69,51 @@ class HostBlocks {
   /// Enough work to hide the divisions that place a block.
   static constexpr std::int64_t block_entries = 1024;
 
+  /// The last vector of a strip overlaps the one before it. A column resolved twice stays as it is.
+  static int vector_at(int column, int width) { return std::min(column, width - lanes); }
+
+  /// The processor's own prefetching falls behind on three streams of short rows.
+  /// Unless this is inlined at once, g++ may drop its calls as having no effect.
+  [[gnu::always_inline]] static void prefetch(const Contest<Flag, Gain>& contest, int row,
+                                              int column) {
+    const std::int64_t ahead = column + std::int64_t{512};
+    __builtin_prefetch(contest.first_assigned + row * contest.assigned_stride + ahead);
+    __builtin_prefetch(contest.first_gain + row * contest.gain_stride + ahead);
+    __builtin_prefetch(contest.first_output + row * contest.output_stride + ahead, 1);
+  }
+
+  /// Resolves the block's full groups if its layout suits vectors. Returns the first group left.
+  template <int Rows>
+  std::int64_t resolve_short(std::int64_t begin, std::int64_t end, std::int64_t column,
+                             int width) const {
+    const Groups<Flag, Gain> groups = groups_;
+    end = std::min(end, groups.gain.extent[0] / Rows);
+    if (begin >= end) return begin;
+    if (is_contiguous(groups, 0)) {
+      for (int i = 0; i < width; ++i) {
+        pairs_down_a_column<Rows>(groups.contest(begin, column + i), end - begin);
+      }
+      return end;
+    }
+    if (!in_vectors_ || width < lanes) return begin;
+    Contest<Flag, Gain> first = groups.contest(begin, column);
+    for (std::int64_t group = begin; group < end; ++group) {
+      for (int i = 0; i < width; i += lanes) {
+        for (int row = 0; row < Rows; ++row) prefetch(first, row, i);
+        pairs_across_columns<Rows, lanes>(first, vector_at(i, width));
+      }
+      first.first_assigned += Rows * first.assigned_stride;
+      first.first_gain += Rows * first.gain_stride;
+      first.first_output += Rows * first.output_stride;
+    }
+    return end;
+  }
+
+  static bool is_contiguous(const Groups<Flag, Gain>& groups, int axis) {
+    return groups.assigned.stride[axis] == 1 && groups.gain.stride[axis] == 1 &&
+           groups.output.stride[axis] == 1;
+  }
+
   PENTATHLON_INLINE static void offer(Rank rank, int row, Rank& best, int& winner) {
     winner += (row - winner) & -static_cast<int>(rank > best);
     best = support::max(best, rank);
@@ -80,9 +129,8 @@ class HostBlocks {
   }
 
   /// Resolves `first` and the contests beside it, `lanes` in all, with their candidates in
-  /// registers. The processor's own prefetching falls behind on three streams of short rows.
+  /// registers.
   static void resolve_vector(const Contest<Flag, Gain>& first) {
-    constexpr int ahead = 512;
     Rank best[lanes];
     int winner[lanes];
     for (int i = 0; i < lanes; ++i) {
@@ -92,8 +140,7 @@ class HostBlocks {
     for (int row = 0; row < first.rows; ++row) {
       const Flag* assigned = first.first_assigned + row * first.assigned_stride;
       const Gain* gain = first.first_gain + row * first.gain_stride;
-      __builtin_prefetch(assigned + ahead);
-      __builtin_prefetch(gain + ahead);
+      prefetch(first, row, 0);
       PENTATHLON_NO_UNROLL
       PENTATHLON_SIMD
       for (int i = 0; i < lanes; ++i) {
@@ -102,7 +149,6 @@ class HostBlocks {
     }
     for (int row = 0; row < first.rows; ++row) {
       Flag* output = first.first_output + row * first.output_stride;
-      __builtin_prefetch(output + ahead, 1);
       PENTATHLON_NO_UNROLL
       PENTATHLON_SIMD
       for (int i = 0; i < lanes; ++i) output[i] = static_cast<Flag>(winner[i] == row);
