@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/errors.hpp"
+#include "harness/runtime.hpp"
 #include "suites/domain/entry.hpp"
 #include "suites/domain/reference.hpp"
 #include "tests/domain/for_each_entry.hpp"
@@ -17,6 +18,10 @@ namespace {
 template <class T>
 constexpr std::int64_t lanes = 16 / sizeof(T);
 
+const auto extracted = [](const PlacedScene& scene, const Triple& index, auto& memory) {
+  memory[scene.dense.at(index)] = memory[scene.array.at(index, scene.domain.begin)];
+};
+
 class Walks : public testing::TestWithParam<std::string> {
  protected:
   template <class T>
@@ -26,9 +31,7 @@ class Walks : public testing::TestWithParam<std::string> {
         [](const PlacedScene& scene, const auto& memory) {
           run_extract(scene.array.in(memory), scene.domain, scene.dense.in(memory), GetParam());
         },
-        [](const PlacedScene& scene, const Triple& index, auto& memory) {
-          memory[scene.dense.at(index)] = memory[scene.array.at(index, scene.domain.begin)];
-        });
+        extracted);
     SCOPED_TRACE("insert");
     expect_as_modelled<T>(
         scenes,
@@ -139,6 +142,29 @@ TEST_P(Walks, RandomScenes) {
 TEST_P(Walks, LargeDomains) {
   expect_walks<std::uint8_t>(large_scenes());
   expect_walks<std::uint32_t>(large_scenes());
+}
+
+TEST(WalksLarge, EveryWidthTakesTheTunedPath) {
+  for_each_width([](auto zero) {
+    using T = decltype(zero);
+    const harness::DeviceArray<T> memory(std::vector<T>(2 * 400 * 400));
+    const Array<T> array{memory.data(), {400, 400, 1}, {1, 400, 0}};
+    const Array<T> dense{memory.data() + 400 * 400, {397, 397, 1}, {1, 397, 0}};
+    const Bounds domain{{2, 2, 0}, {399, 399, 1}};
+    EXPECT_EQ(run_extract(array, domain, dense, "auto"), "tiled");
+    EXPECT_EQ(run_insert(dense, domain, array, "auto"), "tiled");
+    EXPECT_EQ(run_update(array, domain, "auto"), "tiled");
+    harness::fence();
+  });
+}
+
+TEST(WalksLarge, ACopyBeyondTheCache) {
+  expect_as_modelled<std::uint64_t>(
+      {{{2052, 2050, 1}, {{1, 1, 0}, {2050, 2049, 1}}}},
+      [](const PlacedScene& scene, const auto& memory) {
+        run_extract(scene.array.in(memory), scene.domain, scene.dense.in(memory), "auto");
+      },
+      extracted);
 }
 
 // The sanitizers see a read past an allocation, which no guard value can show.

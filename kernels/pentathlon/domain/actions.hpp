@@ -18,6 +18,7 @@
 #include <cstring>
 #include <pentathlon/domain/box.hpp>
 #include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/stream_copy.hpp>
 #include <pentathlon/support/unaligned.hpp>
 #include <string>
 #include <type_traits>
@@ -69,9 +70,16 @@ struct Copy {
 
   void along(Index begin, Index end, Index j, Index k) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      constexpr Index worth_a_call = 64 / sizeof(T);
-      if (from.stride[0] == 1 && to.stride[0] == 1 && end - begin > worth_a_call) {
-        std::memcpy(&to(begin, j, k), &from(begin, j, k), (end - begin) * sizeof(T));
+      constexpr std::size_t worth_a_call = 64;
+      constexpr std::size_t worth_streaming = 4096;
+      constexpr std::size_t beyond_the_cache = std::size_t{32} << 20U;
+      const std::size_t bytes = (end - begin) * sizeof(T);
+      if (from.stride[0] == 1 && to.stride[0] == 1 && bytes > worth_a_call) {
+        if (bytes >= worth_streaming && to.size() * sizeof(T) >= beyond_the_cache) {
+          support::stream_copy(&to(begin, j, k), &from(begin, j, k), bytes);
+        } else {
+          std::memcpy(&to(begin, j, k), &from(begin, j, k), bytes);
+        }
         return;
       }
     }
@@ -219,8 +227,10 @@ struct Call {
   const char* operation;
   Action action;
 
-  Index lines() const { return action.extent(1) * action.extent(2); }
-  Index size() const { return action.extent(0) * lines(); }
+  /// The other extents of an empty domain of indices may be too large to multiply.
+  Index size() const {
+    return action.extent(2) == 0 ? 0 : action.extent(2) * (action.extent(0) * action.extent(1));
+  }
 
   std::string label(std::string_view variant) const {
     return std::string("pentathlon::domain::").append(operation).append("::").append(variant);

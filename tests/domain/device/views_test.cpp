@@ -7,6 +7,7 @@
 #include "harness/device/execution.hpp"
 #include "harness/device_array.hpp"
 #include "harness/random.hpp"
+#include "harness/runtime.hpp"
 
 namespace domain_suite {
 namespace {
@@ -33,6 +34,14 @@ struct MarkIndex {
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t j) const {
     marks(i, j) += static_cast<int>(10 * i + j);
+  }
+};
+
+struct CountPowersOfTwo {
+  int* count;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    if ((i & (i - 1)) == 0) Kokkos::atomic_add(count + (i >> 32), 1);
   }
 };
 
@@ -69,6 +78,16 @@ TEST(DomainViews, ForEachIndexOfRankTwo) {
   pentathlon::for_each(exec(), pentathlon::Domain<2>{{1, 0}, {3, 2}},
                        MarkIndex{decltype(MarkIndex::marks)(marks.data(), 3, 3)});
   EXPECT_EQ(marks.to_host(), (Ints{0, 0, 0, 10, 11, 0, 20, 21, 0}));
+}
+
+TEST(DomainViews, LargeDomainPastThirtyTwoBits) {
+  if (!harness::runs_on_gpu()) GTEST_SKIP() << "it takes a host too long";
+  const DeviceArray<int> counts(Ints{0, 0});
+  const pentathlon::Domain<1> domain{{1}, {(std::int64_t{1} << 32) + 9999}};
+  const CountPowersOfTwo count{counts.data()};
+  pentathlon::for_each(exec(), domain, count);
+  pentathlon::for_each(exec(), domain, count, pentathlon::extract_variants::Flat{});
+  EXPECT_EQ(counts.to_host(), (Ints{2 * 32, 2 * 1}));
 }
 
 TEST(Overlap, AgreesWithMarkingEveryByte) {
