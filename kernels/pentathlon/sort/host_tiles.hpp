@@ -83,12 +83,11 @@ void merge_spans(const Sequence from, Span a, Span b, const Sequence to, std::si
 template <class Sequence>
 void merge_outputs(const Sequence& from, const Sequence& to, const Pass& pass, Index begin,
                    Index end) {
-  const auto code_at = [&](Index i) { return from.code(i); };
   for (Index group = pass.group_of(begin); begin < end; ++group) {
     const RunPair<Index> pair{pass.bound(group, 0), pass.bound(group, 1), pass.bound(group, 2)};
     const Index stop = support::min(end, pair.end);
-    const Index first = merge_path(from.order, code_at, pair, begin);
-    const Index last = merge_path(from.order, code_at, pair, stop);
+    const Index first = merge_path(from.order, from, pair, begin);
+    const Index last = merge_path(from.order, from, pair, stop);
     merge_spans(from, {first, last}, {pair.second(begin, first), pair.second(stop, last)}, to,
                 begin);
     begin = stop;

@@ -34,14 +34,14 @@ PENTATHLON_INLINE RunPair<Index> pair_at(const Pass& pass, Index position) {
 }
 
 /// The first run's position when the output's is `out`, by one thread's binary search.
-template <class Order, class CodeAt, class Position>
-PENTATHLON_INLINE Position merge_path(const Order& order, const CodeAt& code_at,
+template <class Order, class Source, class Position>
+PENTATHLON_INLINE Position merge_path(const Order& order, const Source& source,
                                       const RunPair<Position>& pair, Position out) {
   Position low = pair.least(out);
   Position high = pair.most(out);
   while (low < high) {
     const Position probe = (low + high) >> 1;
-    if (order.less(code_at(pair.second(out, probe + 1)), code_at(probe))) {
+    if (order.less(source.code(pair.second(out, probe + 1)), source.code(probe))) {
       high = probe;
     } else {
       low = probe + 1;

@@ -51,7 +51,7 @@ struct FloatOrder {
   PENTATHLON_INLINE bool less(Code a, Code b) const {
     const auto x = same_bits<Float>(a);
     const auto y = same_bits<Float>(b);
-    const bool is_number = x == x;
+    const bool is_number = x == x;  // NOLINT(misc-redundant-expression)
     const bool below_or_nan = !(x >= y);
     return is_number & below_or_nan;
   }

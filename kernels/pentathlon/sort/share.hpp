@@ -6,6 +6,15 @@
 
 namespace pentathlon::detail::sort {
 
+/// Reads the items of a tile in scratch.
+template <class Item>
+struct InSlots {
+  const Item* slots;
+
+  PENTATHLON_INLINE auto code(int slot) const { return slots[slot].code; }
+  PENTATHLON_INLINE Item sorted(unsigned slot) const { return slots[slot]; }
+};
+
 struct Share {
   RunPair<int> pair;
   /// The share's first output.
@@ -19,8 +28,7 @@ struct Share {
 template <class Order, class Item, int N>
 PENTATHLON_INLINE void merge_share(const Order& order, const Item* slots, const Share& share,
                                    Item (&items)[N]) {
-  const int start = merge_path(
-      order, [&](int slot) { return slots[slot].code; }, share.pair, share.out);
+  const int start = merge_path(order, InSlots<Item>{slots}, share.pair, share.out);
   // Offsets in bytes save a multiplication in each step of the chain.
   constexpr int bytes = sizeof(Item);
   const auto at = [&](int offset) {

@@ -37,13 +37,6 @@ struct TileScratch {
   typename Sequence::Item slots[Shape::slots];
 };
 
-template <class Item>
-struct InSlots {
-  const Item* slots;
-
-  PENTATHLON_INLINE Item sorted(unsigned slot) const { return slots[slot]; }
-};
-
 template <class Shape, class Sequence, class Team>
 class Tile {
  public:

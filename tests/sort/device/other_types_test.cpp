@@ -17,7 +17,7 @@ using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 template <class T>
 View<T> to_device(std::vector<T> items) {
-  const View<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "items"), items.size());
+  View<T> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "items"), items.size());
   Kokkos::deep_copy(view, HostSpan<T>(items.data(), items.size()));
   return view;
 }

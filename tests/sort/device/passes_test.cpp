@@ -87,7 +87,7 @@ TEST(SortDynamic, RecursesOnlyAsDeepAsItsLaunchesAllow) {
 }
 
 #ifdef PENTATHLON_HAS_DYNAMIC
-/// A full recursion over these would make about 18,000 launches.
+/// A full recursion over these would make about 30,000 launches.
 constexpr std::size_t many = std::size_t{1} << 25U;
 
 TEST(SortDynamic, LargeInputOfEqualKeys) {
