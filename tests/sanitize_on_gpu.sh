@@ -11,4 +11,6 @@ fi
 # With no GPU the program itself exits with 77.
 "$2" --gtest_filter=-\* >/dev/null
 
+# Tests read this to leave out what a tool cannot follow.
+export PENTATHLON_SANITIZER="$1"
 exec compute-sanitizer --tool "$1" --error-exitcode 1 "$2" --gtest_brief=1 --gtest_filter='-*Large*'
