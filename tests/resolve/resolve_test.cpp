@@ -34,7 +34,7 @@ Gain awkward_gain(harness::Random& random) {
 
 template <class Flag, class Gain>
 Input<Flag, Gain> random_input(const Shape& shape, std::uint64_t seed) {
-  harness::Random random(seed, static_cast<std::uint64_t>(shape.rows * 31 + shape.group_size));
+  harness::Random random(seed, static_cast<std::uint64_t>(shape.rows * 31 ^ shape.group_size));
   const double share = std::array{0.5, 0.05, 1.0}.at(random.bits() % 3);
   // Distinct gains put the winners of long groups anywhere, and not among their first rows.
   const bool awkward = random.bits() % 2 == 0;

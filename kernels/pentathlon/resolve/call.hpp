@@ -96,16 +96,21 @@ struct Call {
   Workspace<Exec>& workspace;
 };
 
+template <class Gain>
+PENTATHLON_INLINE bool is_number(Gain gain) {
+  return gain == gain;  // NOLINT(misc-redundant-expression): only NaN differs from itself.
+}
+
 /// Whether gain `a` ranks strictly above gain `b`, where NaN ranks below every number.
 template <class Gain>
 PENTATHLON_INLINE bool outranks(Gain a, Gain b) {
-  return a > b || (b != b && a == a);
+  return a > b || (!is_number(b) && is_number(a));
 }
 
 /// The same with no branch.
 template <class Gain>
 PENTATHLON_INLINE bool outranks_without_branch(Gain a, Gain b) {
-  return !(a <= b) & (a == a);
+  return !(a <= b) & is_number(a);
 }
 
 }  // namespace pentathlon::detail::resolve
