@@ -67,7 +67,7 @@ class Workload final : public harness::Workload {
     };
     if (name != "spmv") return {run};
     require_matrix_memory();
-    return {run, "the matrix is assembled before the timing; the call waits for the device twice"};
+    return {run, "the matrix is assembled before the timing; the call waits for the device"};
   }
 
   void poison() override {

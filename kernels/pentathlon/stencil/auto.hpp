@@ -40,7 +40,7 @@ struct Auto : support::Variant {
         const double reach = (sliding.window[axis] - 1.0) / sliding.step[axis];
         inner *= support::max(1 - reach / static_cast<double>(sliding.extents[axis]), 0.0);
       }
-      return inner < 0.98 && sliding.extents.product() >= 128;
+      return inner < 0.994 && sliding.extents.product() >= 128;
     }
   }
 };

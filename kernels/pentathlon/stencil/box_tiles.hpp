@@ -43,7 +43,7 @@ struct BoxTiles {
     const int preferred = on_gpu ? Tuning::preferred_bytes / sizeof(Value) : capacity;
     return plan_tiles<rank>(
         problem, problem.input.stride,
-        {chunk, height, preferred, capacity, Tuning::threads * height, share, on_gpu ? 32 : 256});
+        {chunk, height, preferred, capacity, Tuning::threads * height, share, on_gpu ? 8 : 256});
   }
 
   static void launch(const Exec& exec, const Problem& problem, const Tiling<rank>& tiling) {

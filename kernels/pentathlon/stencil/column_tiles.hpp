@@ -23,9 +23,9 @@ struct ColumnTuning {
   static constexpr bool low = fixed_extent<Problem>(1) <= 3 && bytes >= 4;
   static constexpr int width = deep || (bytes > 4 && !low) ? 128 : 256;
   static constexpr int height = deep || low ? 8 : 16;
-  static constexpr int depth = !deep ? 1 : bytes > 4 ? 1 : 4;
+  static constexpr int depth = !deep || bytes > 4 ? 1 : fixed_extent<Problem>(2) > 3 ? 2 : 4;
   static constexpr int registers = support::max(strip_registers<Problem>(), deep ? 96 : 64);
-  static constexpr int scratch_percent = deep ? 71 : low ? 85 : 57;
+  static constexpr int scratch_percent = deep ? 71 : low && Problem::output_count > 1 ? 85 : 57;
 };
 
 template <class Exec, class Problem, class Tuning = ColumnTuning<Problem>>
@@ -42,13 +42,16 @@ struct ColumnTiles {
   static constexpr std::size_t scratch_bytes =
       support::aligned_scratch_bytes(sizeof(Value) * width * rows * planes);
 
-  /// Whether the kernel suits the problem's types.
-  static constexpr bool exists =
-      support::is_cuda<Exec> && can_share<Problem> && Problem::caller_rank > 1 &&
+  static constexpr bool has_three_axes =
       fixed_taps<typename Problem::Extents>() ==
-          fixed_extent<Problem>(0) * fixed_extent<Problem>(1) * fixed_extent<Problem>(2) &&
-      4 * useful_width >= 3 * width&& rows <= 32 && rows* planes <= 64 &&
-      scratch_bytes <= support::Backend<Exec>::scratch_bytes;
+      fixed_extent<Problem>(0) * fixed_extent<Problem>(1) * fixed_extent<Problem>(2);
+  /// A column must fit in registers, and its rows in a mask of 32 bits.
+  static constexpr bool fits = (rows * planes <= 72) && (rows <= 32) &&
+                               (scratch_bytes <= support::Backend<Exec>::scratch_bytes);
+  /// Whether the kernel suits the problem's types.
+  static constexpr bool exists = support::is_cuda<Exec> && can_share<Problem> && has_three_axes &&
+                                 fits && (Problem::caller_rank > 1) &&
+                                 (4 * useful_width >= 3 * width);
 
   Problem problem;
   TileGrid<rank> tiles;

@@ -86,11 +86,11 @@ Sliding<max_rank> with_every_axis(const Sliding<Rank>& sliding) {
 
 /// For each output, the taps of the function.
 template <class Exec, class Problem, class T = typename Problem::Element>
-std::vector<std::vector<Tap<T>>> find_taps(const Exec& exec, const Problem& problem) {
+std::vector<std::vector<Tap<T>>> find_taps(const Exec& exec, const Problem& problem,
+                                           Workspace<Exec>& memory) {
   typename Problem::Position window;
   for (int axis = 0; axis < Problem::rank; ++axis) window[axis] = problem.window[axis];
   const Box<Problem::rank> box(window);
-  Workspace<Exec> memory;
   auto* const responses = memory.template mailbox<Response<typename Problem::Results>>(
       exec, "pentathlon::stencil::spmv_weights", box.size() + 1);
   support::launch_range("pentathlon::stencil::spmv_probe", exec, box.size() + 1,
@@ -121,66 +121,78 @@ std::vector<std::vector<Tap<T>>> find_taps(const Exec& exec, const Problem& prob
   return taps;
 }
 
+/// The matrices of the latest call.
+template <class Exec, class T>
+class KeptMatrices {
+ public:
+  template <class Problem>
+  void apply(const Exec& exec, const Problem& problem) {
+    const Sliding<max_rank> sliding = with_every_axis<Problem::rank>(problem);
+    const auto input = with_every_axis(problem.input);
+    prepare(exec, sliding, input, problem.padding, find_taps(exec, problem, memory_));
+    for (int output = 0; output < Problem::output_count; ++output) {
+      matrices_[output].multiply(exec, input.data,
+                                 with_every_axis(item_of(problem.outputs, output)));
+    }
+  }
+
+ private:
+  void prepare(const Exec& exec, const Sliding<max_rank>& sliding,
+               const support::Strided<const T, max_rank>& input, T padding,
+               const std::vector<std::vector<Tap<T>>>& taps) {
+    // The bytes of all that the matrices depend on.
+    std::string key;
+    const auto add = [&](const auto&... parts) {
+      (key.append(reinterpret_cast<const char*>(&parts), sizeof parts), ...);
+    };
+    add(sliding.extents, sliding.step, sliding.before, input.extent, input.stride, padding);
+    for (const auto& of_output : taps) {
+      add(of_output.size());
+      for (const Tap<T>& tap : of_output) add(tap.at, tap.weight);
+    }
+    if (key == key_) return;
+    key_.clear();
+    matrices_.clear();
+    for (const auto& of_output : taps) {
+      matrices_.emplace_back(exec, sliding, input, padding, of_output);
+    }
+    key_ = key;
+  }
+
+  Workspace<Exec> memory_;
+  std::string key_;
+  std::vector<StencilMatrix<Exec, T>> matrices_;
+};
+
 }  // namespace detail::stencil
 #endif
 
 /// Option: promises that the function is linear, which lets the variant `spmv` run, and keeps that
-/// variant's matrix. The first call assembles it, and so does a call whose shapes, options or
-/// function differ from the last one's. Weights that the function reaches through a pointer or a
-/// View are not watched: call `clear` after changing them. Destroy it before Kokkos is finalised.
+/// variant's matrix. A call assembles it only if its shapes, options or weights differ from the
+/// last one's. Destroy it before Kokkos is finalised.
 class Linear {
  public:
-  /// Frees the matrix.
-  void clear() {
-    key_.clear();
-    matrices_.reset();
-  }
-
 #ifdef PENTATHLON_HAS_KOKKOS_KERNELS
   /// For the variant `spmv`.
   template <class Exec, class Problem>
   void apply(const Exec& exec, const Problem& problem) {
-    namespace detail = detail::stencil;
-    using Matrices = std::vector<detail::StencilMatrix<Exec, typename Problem::Element>>;
+    using Kept = detail::stencil::KeptMatrices<Exec, typename Problem::Element>;
     constexpr int most = std::numeric_limits<int>::max();
     if (problem.input.span() > most || problem.extents.product() >= most ||
         problem.window.template product<double>() >= most) {
       throw NotApplicable("spmv does not apply: its rows and columns must number below 2^31");
     }
-    if (std::string key = key_of<Exec>(problem); key != key_) {
-      clear();
-      auto matrices = std::make_shared<Matrices>();
-      for (const auto& taps : detail::find_taps(exec, problem)) {
-        matrices->emplace_back(exec, detail::with_every_axis<Problem::rank>(problem),
-                               detail::with_every_axis(problem.input), problem.padding, taps);
-      }
-      matrices_ = matrices;
-      key_ = std::move(key);
+    if (kept_ == nullptr || *type_ != typeid(Kept)) {
+      kept_ = std::make_shared<Kept>();
+      type_ = &typeid(Kept);
     }
-    int output = 0;
-    for (auto& matrix : *static_cast<Matrices*>(matrices_.get())) {
-      matrix.multiply(exec, problem.input.data,
-                      detail::with_every_axis(detail::item_of(problem.outputs, output++)));
-    }
+    static_cast<Kept*>(kept_.get())->apply(exec, problem);
   }
-#endif
 
  private:
-  /// The bytes of all that the matrix depends on.
-  template <class Exec, class Problem>
-  static std::string key_of(const Problem& problem) {
-    std::string key = std::string(typeid(Exec).name()) + typeid(Problem).name();
-    const auto add = [&](const auto&... parts) {
-      (key.append(reinterpret_cast<const char*>(&parts), sizeof parts), ...);
-    };
-    add(problem.extents, problem.window, problem.step, problem.before, problem.input.extent,
-        problem.input.stride, problem.padding);
-    if constexpr (!std::is_empty_v<typename Problem::Function>) add(problem.function);
-    return key;
-  }
-
-  std::string key_;
-  std::shared_ptr<void> matrices_;
+  std::shared_ptr<void> kept_;
+  const std::type_info* type_ = nullptr;
+#endif
 };
 
 }  // namespace pentathlon

@@ -166,12 +166,12 @@ auto make_problem(const Geometry& geometry, const Function& function, const Map&
     sliding.step[axis] = static_cast<int>(geometry.step[given]);
     sliding.before[axis] = static_cast<int>(geometry.before[given]);
   }
-  const Made problem{sliding,
-                     in_memory_order<Made, const T>(input),
-                     tuple_of(in_memory_order<Made, typename Outputs::value_type>(outputs)...),
-                     padding,
-                     function,
-                     preprocess};
+  Made problem{sliding,
+               in_memory_order<Made, const T>(input),
+               tuple_of(in_memory_order<Made, typename Outputs::value_type>(outputs)...),
+               padding,
+               function,
+               preprocess};
   check_apart(problem.input, -1, problem.outputs, 0, Made::output_count);
   return problem;
 }

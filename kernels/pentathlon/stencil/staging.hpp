@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <pentathlon/stencil/tiling.hpp>
 #include <pentathlon/support/async_copy.hpp>
+#include <type_traits>
 
 namespace pentathlon::detail::stencil {
 
@@ -15,7 +16,7 @@ class Staging {
   using Offset = typename Problem::Offset;
   static constexpr int rank = Problem::rank;
   static constexpr bool is_plain =
-      alignof(Element) == sizeof(Element) && sizeof(Element) <= support::wide_bytes;
+      std::alignment_of_v<Element> == sizeof(Element) && sizeof(Element) <= support::wide_bytes;
 
  public:
   /// The elements that a GPU thread copies at once.

@@ -22,7 +22,7 @@ void launch_streaming_teams(const std::string& label, const Exec& exec, int team
   // The compiler leaves room for the largest team that the bounds allow, in 2^16 registers.
   using Bounds = Kokkos::LaunchBounds<(1 << 16) / Registers / 128 * 128, 1>;
   Kokkos::TeamPolicy<Exec, Bounds> plain(exec, teams, team_size<Exec, Threads>);
-  plain.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
+  plain.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_bytes)));
   auto policy = light_weight(plain);
 #if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION < 30500
   if constexpr (is_cuda<Exec>) {

@@ -63,7 +63,7 @@ auto view_of(const RawArray& array) {
   using View =
       harness::Borrowed<typename pentathlon::detail::stencil::Pointers<T, Rank>::type, Layout>;
   Layout layout;
-  for (int axis = 0; axis < Kokkos::ARRAY_LAYOUT_MAX_RANK; ++axis) {
+  for (int axis = 0; axis < static_cast<int>(std::size(layout.dimension)); ++axis) {
     layout.dimension[axis] = axis < Rank ? array.extents[axis] : KOKKOS_INVALID_INDEX;
     if constexpr (std::is_same_v<Layout, Kokkos::LayoutStride>) {
       layout.stride[axis] = axis < Rank ? array.strides[axis] : 0;
