@@ -37,7 +37,7 @@ const Terrain& shared_terrain(std::uint64_t seed) {
   static Terrain terrain;
   static std::uint64_t made_for = 0;
   if (terrain.world && made_for == seed) return terrain;
-  const auto world = std::make_shared<const World>(make_world(seed));
+  const auto world = std::make_shared<World>(make_world(seed));
   const harness::DeviceArray<double> voxels(static_cast<std::int64_t>(world->free.size()));
   std::vector<double> layer;
   for (std::int64_t z = 0; z < extent[2]; ++z) {
@@ -45,7 +45,8 @@ const Terrain& shared_terrain(std::uint64_t seed) {
     layer.assign(first, first + world->stride[2]);
     voxels.write(layer.data(), layer.size() * sizeof(double), z * layer.size() * sizeof(double));
   }
-  terrain = {{voxels, VoxelType::real, extent, world->stride}, [world] { return world; }};
+  terrain = {{voxels, VoxelType::real, extent, world->stride},
+             [world] { return std::shared_ptr<const World>(world); }};
   made_for = seed;
   return terrain;
 }

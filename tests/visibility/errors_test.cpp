@@ -10,6 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
+using VisibilityValues = EachVariant;
 FOR_EACH_VARIANT(VisibilityValues);
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();

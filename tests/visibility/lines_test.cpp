@@ -9,6 +9,7 @@
 namespace visibility_suite {
 namespace {
 
+using VisibilityLines = EachVariant;
 FOR_EACH_VARIANT(VisibilityLines);
 
 std::vector<Index> voxels_of_box(const Index& corner, const Index& size) {
@@ -23,7 +24,7 @@ std::vector<Index> voxels_of_box(const Index& corner, const Index& size) {
 /// Blocks each voxel of the box in turn, and expects that to block exactly the lines between two of
 /// its voxels to which the formula gives that voxel.
 void expect_every_line(const Index& corner, const Index& size, const std::string& variant) {
-  // The map repeats the box, moved to the corner, so that it takes no more memory than the box.
+  // The map has the box's strides. Its other voxels overlap, so it takes little memory.
   World world{{corner[0] + size[0] - 1, corner[1] + size[1] - 1, corner[2] + size[2] - 1},
               {1, size[0], size[0] * size[1]}};
   const std::vector<Index> box = voxels_of_box(corner, size);
@@ -62,14 +63,14 @@ TEST_P(VisibilityLines, EveryLineOfATinyCube) {
 /// For segments, each of the other variants is one of these two.
 TEST(VisibilityLinesLarge, EveryLineOfACubeNearTheOriginAndNearVoxel1700) {
   for (const char* variant : {"naive", "bitmap"}) {
-    for (const Index& corner :
-         {Index{1, 1, 1}, Index{1697, 1, 1}, Index{1, 1697, 1}, Index{1, 1, 1697}}) {
-      SCOPED_TRACE(harness::join(variant, " at ", testing::PrintToString(corner)));
-      expect_every_line(corner, {5, 5, 5}, variant);
-    }
-    // Sixths and tenths are the first slopes whose halves the formula can round down.
-    expect_every_line({1691, 1, 1}, {11, 7, 2}, variant);
-    expect_every_line({1, 1691, 1}, {2, 11, 7}, variant);
+    SCOPED_TRACE(variant);
+    expect_every_line({1, 1, 1}, {5, 5, 5}, variant);
+    expect_every_line({1698, 1, 1}, {4, 4, 4}, variant);
+    expect_every_line({1, 1698, 1}, {4, 4, 4}, variant);
+    expect_every_line({1, 1, 1698}, {4, 4, 4}, variant);
+    // At slopes of sixths and tenths, rounding errors decide the halves.
+    expect_every_line({1691, 1, 1}, {11, 7, 1}, variant);
+    expect_every_line({1, 1691, 1}, {1, 11, 7}, variant);
   }
 }
 

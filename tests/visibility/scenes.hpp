@@ -52,7 +52,6 @@ class EachVariant : public testing::TestWithParam<std::string> {
 };
 
 #define FOR_EACH_VARIANT(suite)                                                 \
-  using suite = EachVariant;                                                    \
   INSTANTIATE_TEST_SUITE_P(Variants, suite, testing::ValuesIn(variant_names()), \
                            [](const auto& instance) { return instance.param; })
 

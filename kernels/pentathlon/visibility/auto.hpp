@@ -55,7 +55,7 @@ struct Auto : support::Variant {
   static bool binning_pays(const detail::visibility::PairsCall<Exec>& call, double share) {
     const bool graph = call.graph != nullptr;
     if (graph && call.count() > Bitmap::most_graph_nodes) return true;
-    const int many = support::is_cuda<Exec> ? 15'000 : (graph ? 2'000 : 4'000);
+    const int many = support::is_cuda<Exec> ? 15'000 : (graph ? 3'000 : 5'000);
     return (graph || !support::is_cuda<Exec>)&&call.count() > many && share < 0.02;
   }
 };
