@@ -29,8 +29,10 @@ class CaseWorkload final : public Workload<Key> {
     if (std::find(peers.begin(), peers.end(), name) == peers.end()) {
       return Workload<Key>::prepare(name);
     }
+    const std::vector<Key>& keys = this->input().keys;
     return prepare_peer<Key>(name,
-                             {this->sorted().arguments(false), this->original().arguments(false)});
+                             {this->sorted().arguments(false), this->original().arguments(false),
+                              std::count(keys.begin(), keys.end(), keys.front())});
   }
 };
 

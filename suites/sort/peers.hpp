@@ -13,6 +13,8 @@ template <class Key>
 struct PeerArguments {
   Arguments<Key> arrays;
   Arguments<Key> original;
+  /// How many keys equal the first.
+  std::int64_t ties;
 };
 
 /// The peers that this build has.

@@ -71,6 +71,7 @@ class Workload : public harness::Workload {
     return check;
   }
 
+  const Items<Key>& input() const { return input_; }
   const DeviceItems<Key>& original() const { return original_; }
   const DeviceItems<Key>& sorted() const { return sorted_; }
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <string>
@@ -13,7 +14,13 @@
 
 namespace sort_suite {
 
-/// The variants that this build can run with a built-in order.
+/// Whether the run is under compute-sanitizer's racecheck, which cannot follow device launches.
+inline bool under_racecheck() {
+  const char* tool = std::getenv("PENTATHLON_SANITIZER");
+  return tool != nullptr && std::string_view(tool) == "racecheck";
+}
+
+/// The variants that this run can use with a built-in order.
 std::vector<std::string> usable_variants();
 
 /// The sizes at which some variant changes its tile or adds a pass, for items of `Key` with or

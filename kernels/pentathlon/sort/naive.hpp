@@ -43,11 +43,15 @@ struct Naive : support::Variant {
           const auto pair = pair_at(pass, pass.bound(static_cast<Index>(group), 0));
           Index a = pair.begin;
           Index b = pair.middle;
+          auto first = from.load(a);
+          auto second = from.load(support::min(b, pair.end - 1));
           for (Index out = pair.begin; out < pair.end; ++out) {
-            if (b < pair.end && (a == pair.middle || from.order.less(from.code(b), from.code(a)))) {
-              to.store(out, from.load(b++));
+            if (b < pair.end && (a == pair.middle || from.order.less(second.code, first.code))) {
+              to.store(out, second);
+              if (++b < pair.end) second = from.load(b);
             } else {
-              to.store(out, from.load(a++));
+              to.store(out, first);
+              if (++a < pair.middle) first = from.load(a);
             }
           }
         });

@@ -37,7 +37,8 @@ PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence
 
   const Index a = scratch.cuts[0];
   const Index b = pair.second(begin, a);
-  const auto middle = static_cast<int>(scratch.cuts[1] - a);
+  // After a failed launch the runs may be unsorted and the cuts cross. The loads still stay inside.
+  const int middle = support::min(static_cast<int>(support::max(scratch.cuts[1], a) - a), count);
   const Tile<Shape, Sequence, Team> tile(team, from.order, scratch.tile, count);
   tile.load(from,
             [&](int /*thread*/, int slot) { return slot < middle ? a + slot : b + slot - middle; });

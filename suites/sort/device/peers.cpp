@@ -17,7 +17,12 @@ namespace sort_suite {
 namespace {
 
 template <class Key>
-harness::Trial kokkos_sort(const Arguments<Key>& arrays) {
+harness::Trial kokkos_sort(const Arguments<Key>& arrays, std::int64_t ties) {
+  // Its bubble sort keeps exchanging equal keys: 2^16 of them would hold the GPU for minutes.
+  constexpr bool sorts_bins = pentathlon::support::is_cuda<harness::Exec> && KOKKOS_VERSION < 40000;
+  if (sorts_bins && ties > 1500) {
+    throw harness::NotApplicable("time cap: Kokkos 3's bin sort is quadratic in equal keys");
+  }
   if (arrays.values) throw harness::NotApplicable("Kokkos::sort takes no values");
   const harness::Borrowed<Key*> keys(arrays.keys.data, arrays.keys.size);
   return {[keys] {
@@ -128,7 +133,7 @@ std::vector<std::string> peer_names() {
 
 template <class Key>
 harness::Trial prepare_peer(const std::string& name, const PeerArguments<Key>& arguments) {
-  if (name == "kokkos_sort") return kokkos_sort(arguments.arrays);
+  if (name == "kokkos_sort") return kokkos_sort(arguments.arrays, arguments.ties);
 #ifdef KOKKOS_ENABLE_CUDA
   if (name == "cub_merge") return cub_merge(arguments.arrays);
   if (name == "cub_radix") return cub_radix(arguments.original, arguments.arrays);

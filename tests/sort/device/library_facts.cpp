@@ -29,7 +29,8 @@ std::vector<std::int64_t> thresholds_of() {
 
 std::vector<std::string> usable_variants() {
   std::vector<std::string> names = variant_names();
-  if (!inner::has_dynamic) names.erase(std::find(names.begin(), names.end(), "dynamic"));
+  if (!inner::has_dynamic || under_racecheck())
+    names.erase(std::find(names.begin(), names.end(), "dynamic"));
   return names;
 }
 

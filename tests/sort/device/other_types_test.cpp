@@ -128,6 +128,7 @@ TEST(SortOtherTypes, LargestLength) {
 
 #ifdef PENTATHLON_HAS_DYNAMIC
 TEST(SortOtherTypes, DynamicTakesAnyKeysAndValuesOf64Bits) {
+  if (under_racecheck()) GTEST_SKIP() << "racecheck cannot follow device launches";
   const std::vector<long long> keys = harness::random_vector<long long>(
       9000, 2, [](harness::Random& random) { return random.between(-50, 50); });
   const std::vector<double> values = harness::random_vector<double>(

@@ -95,6 +95,7 @@ TEST(SortDynamic, LargeInputOfEqualKeys) {
 }
 
 TEST(SortDynamic, EveryDepthGivesTheAnswer) {
+  if (under_racecheck()) GTEST_SKIP() << "racecheck cannot follow device launches";
   const Keys keys = harness::random_vector<std::uint32_t>(
       13'000, 8, [](harness::Random& random) { return random.between(0, 999); });
   for (const std::size_t launches : {0, 12, 1024}) {
