@@ -11,6 +11,7 @@
 #include <pentathlon/stencil/strips.hpp>
 #include <pentathlon/stencil/tile_grid.hpp>
 #include <pentathlon/support/streaming.hpp>
+#include <type_traits>
 
 namespace pentathlon::detail::stencil {
 
@@ -18,14 +19,25 @@ namespace pentathlon::detail::stencil {
 /// tiles suit memory best, and high ones load their halo least often. These were tuned on an H100.
 template <class Problem>
 struct ColumnTuning {
+  using Function = typename Problem::Function;
   static constexpr std::size_t bytes = sizeof(typename Problem::Value);
   static constexpr bool deep = fixed_extent<Problem>(2) > 1;
   static constexpr bool low = fixed_extent<Problem>(1) <= 3 && bytes >= 4;
-  static constexpr int width = deep || (bytes > 4 && !low) ? 128 : 256;
-  static constexpr int height = deep || low ? 8 : 16;
+  /// A function that cannot hold a weight for each element may load them, once for each strip.
+  static constexpr bool may_load_weights =
+      !std::is_empty_v<Function> &&
+      (!std::is_trivially_copyable_v<Function> ||
+       sizeof(Function) < bytes * fixed_taps<typename Problem::Extents>());
+  static constexpr bool high =
+      may_load_weights && !deep && !low && (bytes == 4) && (fixed_extent<Problem>(1) <= 9);
+  static constexpr int width = deep || high || (bytes > 4 && !low) ? 128 : 256;
+  static constexpr int height = deep || low ? 8 : high ? 24 : 16;
   static constexpr int depth = !deep || bytes > 4 ? 1 : fixed_extent<Problem>(2) > 3 ? 2 : 4;
   static constexpr int registers = support::max(strip_registers<Problem>(), deep ? 96 : 64);
-  static constexpr int scratch_percent = deep ? 71 : low && Problem::output_count > 1 ? 85 : 57;
+  static constexpr int scratch_percent = deep                               ? 71
+                                         : high                             ? 43
+                                         : low && Problem::output_count > 1 ? 85
+                                                                            : 57;
 };
 
 template <class Exec, class Problem, class Tuning = ColumnTuning<Problem>>
