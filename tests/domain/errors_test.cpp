@@ -133,7 +133,7 @@ class FetchErrors : public testing::TestWithParam<std::string> {
       arrays.counts = {{bins_memory.data(), {bins_memory.size(), 1, 1}},
                        {repeats_memory.data(), {repeats_memory.size(), 1, 1}}};
     }
-    const std::string message = refusal([&] { run_fetch(arrays, GetParam()); });
+    std::string message = refusal([&] { run_fetch(arrays, GetParam()); });
     if (message != "no error") {
       EXPECT_EQ(floats.to_host(), std::vector<float>(20'000, 1));
     }
