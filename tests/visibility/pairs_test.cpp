@@ -100,9 +100,9 @@ TEST_P(VisibilityPairs, LargeCoordinatesExactlyAtTheRadius) {
 
 TEST_P(VisibilityPairs, LatticeWhoseSpacingIsTheRadius) {
   const World world = open_world({49, 25, 13});
-  std::vector<Position> nodes;
+  std::vector<Position> nodes(9 * 5 * 3);
   for (int k = 0; k < 9 * 5 * 3; ++k) {
-    nodes.push_back(centre_of(world, {1 + k % 9 * 6, 1 + k / 9 % 5 * 6, 1 + k / 45 * 6}));
+    nodes[k] = centre_of(world, {1 + k % 9 * 6, 1 + k / 9 % 5 * 6, 1 + k / 45 * 6});
   }
   EXPECT_EQ(expect_right_pairs(world, upload(world), nodes, 6).values.size(),
             2U * (8 * 5 * 3 + 9 * 4 * 3 + 9 * 5 * 2));

@@ -14,6 +14,7 @@ struct Auto : support::Variant {
 
   template <class Exec>
   static std::string_view run(const detail::visibility::PairsCall<Exec>& call) {
+    if (call.graph == nullptr && call.count() < 2) return support::run_variant<Naive>(call);
     const double count = call.count();
     const double share = share_in_range(call);
     if (binning_pays(call, share)) return support::run_variant<CellList>(call);

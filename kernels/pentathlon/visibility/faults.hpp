@@ -18,18 +18,25 @@ struct Findings {
   Point first_stray;
 };
 
-/// The lowest index below `count` for which `is_bad` holds; at least `count` if there is none.
+/// The lowest index below `count` for which `is_bad` holds, or `count` if there is none. It uses
+/// no parallel_reduce, since compute-sanitizer's racecheck warns of that of Kokkos 3.
 template <class Exec, class Predicate>
-std::int64_t first_where(const Exec& exec, std::int64_t count, const Predicate& is_bad) {
-  std::int64_t first = count;
-  Kokkos::parallel_reduce(
-      "pentathlon::visibility::find_fault",
-      Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, count),
-      KOKKOS_LAMBDA(std::int64_t index, std::int64_t & lowest) {
-        if (index < lowest && is_bad(index)) lowest = index;
-      },
-      Kokkos::Min<std::int64_t>(first));
-  return first;
+std::int64_t first_where(const Exec& exec, Workspace<Exec>& workspace, std::int64_t count,
+                         const Predicate& is_bad) {
+  using Index = unsigned long long;  // What a GPU has an atomic minimum for.
+  const char* label = "pentathlon::visibility::find_fault";
+  auto* const lowest = workspace.template get<Index>(exec, label, 1);
+  auto* const answer = workspace.template mailbox<Index>(exec, label);
+  support::launch_range(
+      label, exec, 1, KOKKOS_LAMBDA(std::int64_t /*item*/) { *lowest = count; });
+  support::launch_range(
+      label, exec, count, KOKKOS_LAMBDA(std::int64_t index) {
+        if (is_bad(index)) Kokkos::atomic_fetch_min(lowest, static_cast<Index>(index));
+      });
+  support::launch_range(
+      label, exec, 1, KOKKOS_LAMBDA(std::int64_t /*item*/) { *answer = *lowest; });
+  exec.fence();
+  return static_cast<std::int64_t>(*answer);
 }
 
 struct IsNanVoxel {
@@ -59,18 +66,20 @@ struct IsStrayPoint {
 };
 
 template <class Exec>
-[[noreturn]] void refuse_nan_voxel(const Exec& exec, const RawMap& map) {
+[[noreturn]] void refuse_nan_voxel(const Exec& exec, Workspace<Exec>& workspace,
+                                   const RawMap& map) {
   const IsNanVoxel is_nan{map};
-  const Voxel at = is_nan.voxel(first_where(exec, map.voxels(), is_nan));
+  const Voxel at = is_nan.voxel(first_where(exec, workspace, map.voxels(), is_nan));
   throw InvalidInput(support::join("visibility: voxel (", at.x, ", ", at.y, ", ", at.z,
                                    ") of the map (counted from 0) is NaN"));
 }
 
 /// Throws if one of `positions` is stray. `noun` says what they are.
 template <class Exec>
-void refuse_stray_point(const Exec& exec, const Grid& grid, const Positions& positions,
-                        const char* noun, Findings* findings) {
-  const std::int64_t row = first_where(exec, positions.extent[0], IsStrayPoint{grid, positions});
+void refuse_stray_point(const Exec& exec, Workspace<Exec>& workspace, const Grid& grid,
+                        const Positions& positions, const char* noun, Findings* findings) {
+  const std::int64_t row =
+      first_where(exec, workspace, positions.extent[0], IsStrayPoint{grid, positions});
   if (row >= positions.extent[0]) return;
   support::launch_range(
       "pentathlon::visibility::fetch_fault", exec, 1,

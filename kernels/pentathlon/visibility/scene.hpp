@@ -131,12 +131,13 @@ class Scene {
   /// Waits for the queued kernels, and throws if they found a NaN voxel.
   void confirm_map() const {
     exec_.fence();
-    if (findings_->nan_voxel != 0) refuse_nan_voxel(exec_, map_.raw);
+    if (findings_->nan_voxel != 0) refuse_nan_voxel(exec_, workspace_, map_.raw);
   }
 
   /// After `confirm_map`: throws if the kernels found a stray point among `positions`.
   void confirm_points(const Positions& positions, const char* noun) const {
-    if (findings_->stray_point != 0) refuse_stray_point(exec_, grid(), positions, noun, findings_);
+    if (findings_->stray_point == 0) return;
+    refuse_stray_point(exec_, workspace_, grid(), positions, noun, findings_);
   }
 
  private:
