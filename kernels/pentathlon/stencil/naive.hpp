@@ -9,21 +9,27 @@
 namespace pentathlon {
 namespace detail::stencil {
 
-template <class Problem>
+template <class Exec, class Problem>
 struct NaiveKernel {
   Problem problem;
+  /// The first output of this launch. The last index counts through all axes after the first two.
+  Point<std::int64_t, 3> first;
 
-  /// `plane` counts through all axes after the first two.
-  KOKKOS_FUNCTION void operator()(std::int64_t x, std::int64_t y, std::int64_t plane) const {
+  KOKKOS_FUNCTION void operator()(int x, int y, int z) const {
     typename Problem::Position output;
-    output[0] = x;
-    output[1] = y;
+    output[0] = first[0] + x;
+    output[1] = first[1] + y;
+    std::int64_t plane = first[2] + z;
     PENTATHLON_UNROLL
     for (int axis = 2; axis < Problem::rank; ++axis) {
       output[axis] = axis == Problem::rank - 1 ? plane : plane % problem.extents[axis];
       plane /= problem.extents[axis];
     }
-    problem.make_checked(output);
+    if (support::is_cuda<Exec> && problem.input.stride[0] == 1) {
+      problem.template make_checked<support::is_cuda<Exec>>(output);
+    } else {
+      problem.make_checked(output);
+    }
   }
 };
 
@@ -39,13 +45,13 @@ struct Naive : support::Variant {
   static void run(const Call& call) {
     using Exec = typename Call::Exec;
     using Order = Kokkos::Rank<3, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-    using Policy = Kokkos::MDRangePolicy<Exec, Order, Kokkos::IndexType<std::int64_t>>;
+    using Policy = Kokkos::MDRangePolicy<Exec, Order, Kokkos::IndexType<int>>;
     using Corner = typename Policy::point_type;
     const auto& extents = call.problem.extents;
     if (extents.product() == 0) return;
     const std::int64_t planes = extents.product() / (extents[0] * extents[1]);
 
-    constexpr std::int64_t tile_size = support::is_cuda<Exec> ? 128 : 1024;
+    constexpr std::int64_t tile_size = support::is_cuda<Exec> ? 256 : 1024;
     const std::int64_t height = support::min<std::int64_t>(extents[1], 4);
     const std::int64_t width = tile_size / (height == 3 ? 4 : height);
     // Older versions of Kokkos pass the number of tiles on each axis to CUDA, which limits it.
@@ -53,13 +59,14 @@ struct Naive : support::Variant {
     for (std::int64_t z = 0; z < planes; z += most) {
       for (std::int64_t y = 0; y < extents[1]; y += most * height) {
         for (std::int64_t x = 0; x < extents[0]; x += most * width) {
-          const Corner end = {{support::min(x + most * width, extents[0]),
-                               support::min(y + most * height, extents[1]),
-                               support::min(z + most, planes)}};
-          const Policy policy(call.exec, Corner{{x, y, z}}, end,
+          const Corner end = {{support::min(most * width, extents[0] - x),
+                               support::min(most * height, extents[1] - y),
+                               support::min(most, planes - z)}};
+          const Policy policy(call.exec, Corner{{0, 0, 0}}, end,
                               typename Policy::tile_type{{width, height, 1}});
           Kokkos::parallel_for("pentathlon::stencil::naive", support::light_weight(policy),
-                               detail::stencil::NaiveKernel<typename Call::Problem>{call.problem});
+                               detail::stencil::NaiveKernel<Exec, typename Call::Problem>{
+                                   call.problem, {{x, y, z}}});
         }
       }
     }

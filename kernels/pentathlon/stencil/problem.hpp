@@ -104,14 +104,16 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
     store_each(outputs, cursor, values);
   }
 
-  /// Makes one output with a bounds check on each read.
+  /// Makes one output with a bounds check on each read. `Unit` promises the input a stride of 1
+  /// on axis 0.
+  template <bool Unit = false>
   PENTATHLON_INLINE void make_checked(const Position& output) const {
     const Position first = this->corner(output);
-    const T* const corner = support::opaque(input.data + offset_of(input.stride, first));
+    const T* const corner = support::opaque(input.data + offset_of<Unit>(input.stride, first));
     const auto read = [&](const Offset& tap) {
       const T* const row = support::opaque(corner + row_offset_of(input.stride, tap));
       const bool inside = is_inside(first, tap, std::make_integer_sequence<int, rank>());
-      return preprocess(inside ? row[tap[0] * input.stride[0]] : padding);
+      return preprocess(inside ? row[Unit ? tap[0] : tap[0] * input.stride[0]] : padding);
     };
     Cursor cursor = cursor_at(output);
     store(cursor, evaluate(output, read));
