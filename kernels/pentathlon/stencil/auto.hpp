@@ -19,7 +19,7 @@ struct Auto : support::Variant {
     if (outputs == 0) return Registers::name;
     if constexpr (support::is_cuda<Exec>) {
       // With a step, a strip's outputs are made in turn, which a GPU with idle threads waits for.
-      if (problem.step[1] > 1 && outputs <= (1 << 16)) return support::run_variant<Naive>(call);
+      if (problem.step[1] > 1 && outputs <= (1 << 17)) return support::run_variant<Naive>(call);
     } else if constexpr (!detail::stencil::can_share<typename Call::Problem>) {
       // With nothing to vectorise, the others gain too little here to repay their set-up.
       if (outputs <= 1024) return support::run_variant<Naive>(call);
