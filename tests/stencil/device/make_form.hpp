@@ -92,7 +92,7 @@ std::string_view run_form(const RawCall& call) {
       std::conditional_t<std::is_same_v<Function, PeriodicWeights>, float, std::uint64_t>;
   Window window{};
   if constexpr (!Window::is_fixed) {
-    std::copy(call.window.begin(), call.window.end(), window.extents.begin());
+    for (int axis = 0; axis < Window::rank; ++axis) window.extents[axis] = call.window[axis];
   }
   pentathlon::Stride stride;
   stride.steps = call.stride;
