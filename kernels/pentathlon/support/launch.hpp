@@ -43,7 +43,8 @@ void launch_teams(const std::string& label, const Exec& exec, std::int64_t teams
   if (teams <= 0) return;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, MinTeams>>;
   Policy policy(exec, static_cast<int>(teams), team_size<Exec, Threads>);
-  if (scratch_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
+  if (scratch_bytes > 0)
+    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_bytes)));
   Kokkos::parallel_for(label, light_weight(policy), body);
 }
 

@@ -11,8 +11,8 @@ namespace pentathlon::support {
 
 /// How many of `Options` are of the kind that `Is<Option>::value` tells.
 template <template <class> class Is, class... Options>
-inline constexpr std::size_t count_options =
-    (std::size_t{0} + ... + std::size_t{Is<std::decay_t<Options>>::value});
+inline constexpr std::size_t count_options = (std::size_t{0} + ... +
+                                              std::size_t{Is<std::decay_t<Options>>::value});
 
 /// The first of `options` that is of the kind `Is`, or else `fallback`.
 template <template <class> class Is, class Fallback>

@@ -32,7 +32,8 @@ void launch_streaming_teams(const std::string& label, const Exec& exec, int team
       // Kokkos states its preference only once, so the launch cannot then undo the next lines.
       Kokkos::Impl::configure_shmem_preference<Driver, Bounds>(kernel, true);
       cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferNone);
-      return cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, ScratchPercent);
+      return cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                  ScratchPercent);
     }();
   }
 #endif
