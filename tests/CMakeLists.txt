@@ -44,7 +44,8 @@ function(pentathlon_add_gtest folder)
   pentathlon_add_test_folder(test_${folder} ${folder} EXECUTABLE)
   target_link_libraries(test_${folder} PRIVATE ${ARGN} test_support)
   add_test(NAME ${folder} COMMAND ./test_${folder} --gtest_brief=1)
-  set_tests_properties(${folder} PROPERTIES LABELS unit SKIP_RETURN_CODE 77)
+  # Processes take turns on a GPU, so a long kernel of one delays each launch of the others.
+  set_tests_properties(${folder} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endfunction()
 
 pentathlon_add_gtest(harness)
