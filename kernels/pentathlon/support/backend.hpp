@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <initializer_list>
 #include <pentathlon/support/macros.hpp>
 #include <type_traits>
 
@@ -40,6 +41,19 @@ struct Backend<Kokkos::Cuda> {
 
 template <class Exec>
 inline constexpr bool is_cuda = Backend<Exec>::is_cuda;
+
+/// Whether every GPU that is compiled for has an H100's room on a multiprocessor: 2,048 threads and
+/// 228 KB of scratch.
+constexpr bool has_roomy_multiprocessors() {
+#ifdef __CUDA_ARCH_LIST__
+  for (const int architecture : {__CUDA_ARCH_LIST__}) {
+    if (architecture < 900 || architecture >= 1100) return false;
+  }
+  return true;
+#else
+  return false;
+#endif
+}
 
 template <class View>
 inline constexpr int rank_of = static_cast<int>(View::traits::rank);

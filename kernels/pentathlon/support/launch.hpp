@@ -41,10 +41,13 @@ template <int Threads, int MinTeams = 1, class Exec, class Body>
 void launch_teams(const std::string& label, const Exec& exec, std::int64_t teams,
                   std::size_t scratch_bytes, const Body& body) {
   if (teams <= 0) return;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, MinTeams>>;
+  // Kokkos refuses a launch if that many teams do not fit, and the counts are an H100's.
+  constexpr int min_teams = has_roomy_multiprocessors() ? MinTeams : 1;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, min_teams>>;
   Policy policy(exec, static_cast<int>(teams), team_size<Exec, Threads>);
-  if (scratch_bytes > 0)
+  if (scratch_bytes > 0) {
     policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_bytes)));
+  }
   Kokkos::parallel_for(label, light_weight(policy), body);
 }
 
