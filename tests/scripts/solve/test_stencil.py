@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import json
+
 import numpy as np
 import pytest
 import scipy.io
@@ -32,13 +34,15 @@ def test_weights_slide_over_each_slice(gives, generator, order, weight_type):
     gives(expected.astype(weight_type), "stencil --stride 2,1,2", input=array, weights=weights)
 
 
-def test_a_race_on_matlab_variables(solve, generator):
+def test_a_race_on_matlab_variables(solve, generator, pentathlon, build_dir):
     array, weights = generator.normal(size=(40, 30)), generator.normal(size=(5, 5))
     scipy.io.savemat("a.mat", {"A": array, "W": weights})
     ended = solve("stencil --input a.mat:A --weights a.mat:W --shape same --race --out b.mat")
     expected = scipy.signal.correlate2d(array, weights, "same")
     np.testing.assert_allclose(scipy.io.loadmat("b.mat")["output"], expected, atol=1e-13)
-    assert all(word in ended.out for word in ("naive", "tiled", "registers", "spmv"))
+    # spmv is listed only in a build with Kokkos Kernels.
+    listed = json.loads(pentathlon("list", "--format", "json", "--build-dir", build_dir).stdout)
+    assert all(word in ended.out for word in ("naive", "tiled", "registers", *listed["stencil"]))
 
 
 @pytest.mark.parametrize(
