@@ -25,6 +25,7 @@ struct NaiveKernel {
       output[axis] = axis == Problem::rank - 1 ? plane : plane % problem.extents[axis];
       plane /= problem.extents[axis];
     }
+    // NOLINTNEXTLINE(bugprone-branch-clone): the branches are the same only on a host.
     if (support::is_cuda<Exec> && problem.input.stride[0] == 1) {
       problem.template make_checked<support::is_cuda<Exec>>(output);
     } else {
