@@ -42,6 +42,7 @@ void launch_teams(const std::string& label, const Exec& exec, std::int64_t teams
                   std::size_t scratch_bytes, const Body& body) {
   if (teams <= 0) return;
   // Kokkos refuses a launch if that many teams do not fit, and the counts are an H100's.
+  // NOLINTNEXTLINE(bugprone-branch-clone): they are the same only where MinTeams is 1.
   constexpr int min_teams = has_roomy_multiprocessors() ? MinTeams : 1;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, min_teams>>;
   Policy policy(exec, static_cast<int>(teams), team_size<Exec, Threads>);
