@@ -9,10 +9,19 @@
 namespace harness {
 namespace {
 
-std::size_t samples_wanted(double first_us) {
+std::size_t samples_wanted(Mode mode, double first_us) {
   if (first_us > 1e5) return 3;
   // Flushing a processor's caches takes milliseconds a sample.
-  return first_us > 2e3 || !runs_on_gpu() ? 10 : 20;
+  return first_us > 2e3 || (mode == Mode::cold && !runs_on_gpu()) ? 10 : 20;
+}
+
+/// Repeats a run that took `first_us` until the caches are warm, which the check left cold. A
+/// processor's last cache gives up what it held only over dozens of passes.
+template <class Sample>
+void warm_up(double first_us, const Sample& sample) {
+  if (runs_on_gpu()) return;
+  double spent_us = first_us;
+  for (int runs = 1; runs < 64 && spent_us < 2e4; ++runs) spent_us += sample();
 }
 
 /// Marks `row` as wrong, with no time, unless the outputs are right.
@@ -52,10 +61,13 @@ Row check_and_time(Workload& workload, const RowId& id, Memory memory) {
     workload.restore();
     return time_once(id.mode, call);
   };
-  row.samples_us.push_back(sample());
-  const std::size_t wanted = samples_wanted(row.samples_us.front());
-  // The check displaced the data from the caches, so the sample after it was not warm.
-  if (id.mode == Mode::warm && wanted > 3) row.samples_us.clear();
+  const double first_us = sample();
+  const std::size_t wanted = samples_wanted(id.mode, first_us);
+  if (id.mode == Mode::warm && wanted > 3) {
+    warm_up(first_us, sample);
+  } else {
+    row.samples_us.push_back(first_us);
+  }
   while (row.samples_us.size() + 1 < wanted) row.samples_us.push_back(sample());
   // Without poison, an earlier run's output could pass for the last one's.
   workload.poison();

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <utility>
@@ -47,10 +48,12 @@ TEST(Measure, ChecksTheFirstAndTheLastRunOnPoisonAndRestoresBeforeEach) {
   for (const Mode mode : {Mode::cold, Mode::warm}) {
     Spy spy;
     const Row row = measure(spy, row_id(mode));
+    const auto runs = static_cast<std::size_t>(std::count(spy.calls.begin(), spy.calls.end(), 'r'));
     std::string expected = "psrc";
-    // In warm mode one more run fills the caches.
-    const std::size_t between = row.samples_us.size() - (mode == Mode::cold ? 1 : 0);
-    for (std::size_t i = 0; i < between; ++i) expected += "sr";
+    for (std::size_t i = 2; i < runs; ++i) expected += "sr";
+    // The first run is not timed, and in warm mode further ones fill the caches.
+    EXPECT_EQ(runs > row.samples_us.size() + 1, mode == Mode::warm);
+    EXPECT_GT(runs, row.samples_us.size());
     EXPECT_EQ(spy.calls, expected + "psrc");
     EXPECT_GE(row.samples_us.size(), 10U);
     EXPECT_EQ(row.picked, "tiled");
