@@ -4,6 +4,7 @@
 
 #include "harness/errors.hpp"
 #include "harness/random.hpp"
+#include "harness/runtime.hpp"
 #include "suites/stencil/entry.hpp"
 #include "tests/stencil/forms.hpp"
 #include "tests/support/laid_out.hpp"
@@ -166,6 +167,25 @@ TEST_P(StencilForm, AroundTheEdgesOfTiles) {
           form.window_rank > 3 && axis == 2 ? 1 : in_memory[axis];
     }
     expect_right(form, geometry, order, random);
+  }
+}
+
+// A host makes a row in runs of 128 bytes, with loops of their own for the steps 1 and 2.
+TEST_P(StencilForm, AroundTheEndsOfAHostsRuns) {
+  if (harness::runs_on_gpu() || form.fixed_window.empty()) GTEST_SKIP() << "it has no such runs";
+  for (const std::int64_t step : {1, 2}) {
+    for (const std::int64_t outputs : {15, 16, 17, 31, 32, 33, 127, 128, 129, 257}) {
+      Geometry geometry = draw_window(form, random);
+      geometry.shape = Shape::valid;
+      geometry.input = geometry.window;
+      for (int axis = form.input_rank; axis < axes; ++axis) geometry.input[axis] = 1;
+      if (geometry.input != geometry.window) geometry.shape = Shape::same;
+      const bool right = form.layout == ViewLayout::right;
+      const int along = right ? form.input_rank - 1 : 0;
+      geometry.input[along] += (outputs - 1) * step;
+      geometry.stride[along] = step;
+      expect_right(form, geometry, right ? Order::right : Order::left, random);
+    }
   }
 }
 
