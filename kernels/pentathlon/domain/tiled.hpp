@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <pentathlon/domain/flat.hpp>
+#include <pentathlon/support/brief.hpp>
 
 namespace pentathlon::detail::domain {
 
@@ -30,6 +31,11 @@ class ChunkKernel {
   Slots chunks_;
 };
 
+template <class Action>
+inline constexpr bool is_copy = false;
+template <class T>
+inline constexpr bool is_copy<Copy<T>> = true;
+
 /// The host form: a work item takes a stretch of a long line, or a run of short ones.
 template <class Action>
 class StretchKernel {
@@ -46,6 +52,16 @@ class StretchKernel {
 
   Index items() const { return items_.count(); }
 
+  /// Whether one thread is through in a few microseconds. A user's function may take any time.
+  bool is_brief() const {
+    if constexpr (is_copy<Action>) {
+      const Index lines = action_.extent(1) * action_.extent(2);
+      return lines <= brief_lines && lines * action_.extent(0) <= brief_elements;
+    } else {
+      return items() == 1;
+    }
+  }
+
   void operator()(Index number) const {
     const Action action = action_;  // Stores cannot alias a local copy.
     const Slots::Slot at = items_[number];
@@ -58,6 +74,8 @@ class StretchKernel {
  private:
   static constexpr Index shortest = 256;
   static constexpr Index longest = Index{1} << 16;
+  static constexpr Index brief_lines = 1 << 10;
+  static constexpr Index brief_elements = 1 << 14;
 
   Action action_;
   Index length_;
@@ -80,7 +98,8 @@ struct Tiled : support::Variant {
     if (call.size() == 0) return name;
     if constexpr (!support::is_cuda<Exec>) {
       const StretchKernel<Action> kernel(call, support::Backend<Exec>::processors(call.exec));
-      support::launch_range(call.label(name), call.exec, kernel.items(), kernel);
+      support::run_or_launch(call.label(name), call.exec, kernel.items(), kernel.is_brief(),
+                             kernel);
       return name;
     } else {
       if constexpr (Action::lanes > 0) {

@@ -2,6 +2,7 @@
 
 #include <pentathlon/resolve/candidate.hpp>
 #include <pentathlon/resolve/host_blocks.hpp>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/launch.hpp>
 #include <pentathlon/support/variants.hpp>
 
@@ -80,7 +81,7 @@ struct Branchless : support::Variant {
     } else {
       const detail::resolve::HostBlocks<Flag, Gain> blocks(
           call.groups, support::Backend<Exec>::processors(call.exec));
-      support::launch_range(label, call.exec, blocks.count(), blocks);
+      support::run_or_launch(label, call.exec, blocks.count(), blocks.is_brief(), blocks);
     }
   }
 };

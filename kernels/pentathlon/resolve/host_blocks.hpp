@@ -29,6 +29,7 @@ class HostBlocks {
   }
 
   std::int64_t count() const { return runs_ * strips_; }
+  bool is_brief() const { return groups_.gain.extent[0] * groups_.columns() <= brief_entries; }
 
   void operator()(std::int64_t block) const {
     const std::int64_t first_group = (groups_.row_major ? block / strips_ : block % runs_) * run_;
@@ -68,6 +69,8 @@ class HostBlocks {
   static constexpr std::int64_t widest_strip = 1024;
   /// Enough work to hide the divisions that place a block.
   static constexpr std::int64_t block_entries = 1024;
+  /// One thread is through with this many in a few microseconds.
+  static constexpr std::int64_t brief_entries = 4096;
 
   /// The last vector of a strip overlaps the one before it. A column resolved twice stays as it is.
   static int vector_at(int column, int width) { return std::min(column, width - lanes); }

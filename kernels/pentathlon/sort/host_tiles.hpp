@@ -6,6 +6,7 @@
 #include <pentathlon/sort/call.hpp>
 #include <pentathlon/sort/merge_path.hpp>
 #include <pentathlon/sort/network.hpp>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/launch.hpp>
 #include <utility>
 
@@ -110,8 +111,9 @@ void sort_host_tiles(const Exec& exec, const Buffers<Sequence>& buffers, Index s
   while (2 * tile <= longest) tile *= 2;
 
   const int all_passes = count_passes(size, leaf, 2);
-  support::launch_range(
-      "pentathlon::sort::sort_tiles", exec, support::ceil_div(size, tile), [=](std::int64_t index) {
+  const Index tiles = support::ceil_div(size, tile);
+  support::run_or_launch(
+      "pentathlon::sort::sort_tiles", exec, tiles, tiles == 1, [=](std::int64_t index) {
         const Index begin = static_cast<Index>(index) * tile;
         const Index end = support::min(begin + tile, size);
         int passes = all_passes;

@@ -20,30 +20,31 @@ struct Auto : support::Variant {
     if constexpr (support::is_cuda<Exec>) {
       // With a step, a strip's outputs are made in turn, which a GPU with idle threads waits for.
       if (problem.step[1] > 1 && outputs <= (1 << 17)) return support::run_variant<Naive>(call);
-    } else if constexpr (!detail::stencil::can_share<typename Call::Problem>) {
-      // With nothing to vectorise, the others gain too little here to repay their set-up.
-      if (outputs <= 1024) return support::run_variant<Naive>(call);
+    } else {
+      // Too few to repay the set-up of a tile.
+      if (outputs < 1024) return support::run_variant<Registers>(call);
     }
     if (staging_pays<Exec>(problem) && Tiled::try_to_run(call.exec, problem)) return Tiled::name;
     return support::run_variant<Registers>(call);
   }
 
  private:
-  template <class Exec, int Rank>
-  static bool staging_pays(const detail::stencil::Sliding<Rank>& sliding) {
+  template <class Exec, class Problem>
+  static bool staging_pays(const Problem& problem) {
     // A tile would hold elements that no window reads.
-    if (sliding.step[0] > sliding.window[0] || sliding.step[1] > sliding.window[1]) return false;
+    if (problem.step[0] > problem.window[0] || problem.step[1] > problem.window[1]) return false;
     if constexpr (support::is_cuda<Exec>) {
       return true;
     } else {
       // A host's cache already holds what windows share. Staging only saves the bounds checks at
       // the edges, but a checked output costs as much as dozens in a vectorised loop.
+      // Its own cost grows with the size of an element.
       double inner = 1;
-      for (int axis = 0; axis < Rank; ++axis) {
-        const double reach = (sliding.window[axis] - 1.0) / sliding.step[axis];
-        inner *= support::max(1 - reach / static_cast<double>(sliding.extents[axis]), 0.0);
+      for (int axis = 0; axis < Problem::rank; ++axis) {
+        const double reach = (problem.window[axis] - 1.0) / problem.step[axis];
+        inner *= support::max(1 - reach / static_cast<double>(problem.extents[axis]), 0.0);
       }
-      return inner < 0.994 && sliding.extents.product() >= 128;
+      return 1 - inner > 0.0025 * sizeof(typename Problem::Value);
     }
   }
 };

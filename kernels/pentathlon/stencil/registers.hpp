@@ -4,11 +4,18 @@
 #include <pentathlon/stencil/host_blocks.hpp>
 #include <pentathlon/stencil/strips.hpp>
 #include <pentathlon/support/arithmetic.hpp>
-#include <pentathlon/support/launch.hpp>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/variants.hpp>
 
 namespace pentathlon {
 namespace detail::stencil {
+
+/// Whether one thread of a CPU is through with all windows in a few microseconds.
+template <int Rank>
+bool is_brief(const Sliding<Rank>& sliding) {
+  return sliding.extents.template product<double>() * sliding.window.template product<double>() <=
+         8192;
+}
 
 /// Strips that read the input directly. A work item makes one on a GPU, and on a host a run of
 /// them side by side.
@@ -19,8 +26,8 @@ class DirectStrips {
     Position items = problem.extents;
     items[0] = support::ceil_div(items[0], width);
     items[1] = support::ceil_div(items[1], height);
-    support::launch_range("pentathlon::stencil::registers", exec, items.product(),
-                          DirectStrips(problem, items));
+    support::run_or_launch("pentathlon::stencil::registers", exec, items.product(),
+                           is_brief(problem), DirectStrips(problem, items));
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {

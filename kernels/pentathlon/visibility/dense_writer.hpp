@@ -3,6 +3,7 @@
 // From the bits of the edges to the dense matrix.
 
 #include <cstdint>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/divisor.hpp>
 #include <pentathlon/support/write_once.hpp>
 #include <pentathlon/visibility/edge_bits.hpp>
@@ -76,8 +77,8 @@ template <class Exec>
 void launch_row_writer(const PairsCall<Exec>& call, const EdgeBits& bits) {
   const Positions positions = call.positions;
   const support::Strided<double, 2> dense = call.dense;
-  support::launch_range(
-      "pentathlon::visibility::write_matrix", call.scene.exec(), bits.count,
+  support::run_or_launch(
+      "pentathlon::visibility::write_matrix", call.scene.exec(), bits.count, bits.count <= 64,
       KOKKOS_LAMBDA(std::int64_t row) {
         clear_row(Warp<1>{0}, dense, row);
         for (int band = 0; band < bits.bands(); ++band) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/visibility/call.hpp>
 #include <pentathlon/visibility/packed_walk.hpp>
 
@@ -39,8 +40,8 @@ void test_segments(const SegmentsCall<Exec>& call, const Map& map) {
 template <class Exec, class Flag>
 void launch_deliver(const Exec& exec, const unsigned char* found,
                     const support::Strided<Flag, 1>& flags) {
-  support::launch_range(
-      "pentathlon::visibility::deliver", exec, flags.extent[0],
+  support::run_or_launch(
+      "pentathlon::visibility::deliver", exec, flags.extent[0], flags.extent[0] <= 4096,
       KOKKOS_LAMBDA(std::int64_t k) { flags(k) = static_cast<Flag>(found[k]); });
 }
 

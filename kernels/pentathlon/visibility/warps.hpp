@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/launch.hpp>
 #include <pentathlon/support/warp.hpp>
 #include <string>
@@ -110,7 +111,7 @@ void launch_warps(const std::string& label, const Exec& exec, std::int64_t count
     support::launch_teams<threads_per_team, Teams>(
         label, exec, support::ceil_div(count, warps_per_team), bytes, kernel);
   } else {
-    support::launch_range(label, exec, count, kernel);
+    support::run_or_launch(label, exec, count, count == 1, kernel);
   }
 }
 
