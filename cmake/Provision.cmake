@@ -31,6 +31,13 @@ function(pentathlon_provision result)
   endif()
 endfunction()
 
+foreach(folder "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+  if(PENTATHLON_BACKEND STREQUAL "cuda" AND folder MATCHES " ")
+    message(FATAL_ERROR "Kokkos's nvcc_wrapper cannot compile in a path with a space: ${folder}\n"
+                        "Use a folder without one, or the openmp preset.")
+  endif()
+endforeach()
+
 pentathlon_provision("${PROJECT_BINARY_DIR}/provisioned.cmake")
 include("${PROJECT_BINARY_DIR}/provisioned.cmake")
 

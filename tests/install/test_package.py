@@ -24,6 +24,10 @@ def files_under(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
 
+def build_settings(build):
+    return json.loads((build / "tests" / "build_settings.json").read_text())
+
+
 @pytest.fixture(scope="module")
 def build():
     folder = os.environ.get("PENTATHLON_BUILD_DIR")
@@ -35,7 +39,8 @@ def build():
 @pytest.fixture(scope="module")
 def settings(build):
     """The compiler and the Kokkos of this build, as CMake variables."""
-    settings = json.loads((build / "tests" / "build_settings.json").read_text())
+    settings = build_settings(build)
+    del settings["kokkos_compiler"]
     made_here = Path(settings.pop("build_dir")).resolve() == build
     if not (made_here and Path(settings["Kokkos_DIR"]).exists()):
         pytest.skip("a build folder can be installed only where it was made")
@@ -53,7 +58,9 @@ def installed(build, settings, tmp_path_factory):
     """A prefix that was installed in one place and moved to another."""
     folder = tmp_path_factory.mktemp("installed")
     run("cmake", "--install", build, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved here")
+    # Kokkos's nvcc_wrapper splits paths at spaces.
+    uses_nvcc = build_settings(build)["kokkos_compiler"] == "NVIDIA"
+    return (folder / "first").rename(folder / ("moved" if uses_nvcc else "moved here"))
 
 
 @pytest.fixture(scope="module")

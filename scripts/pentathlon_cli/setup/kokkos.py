@@ -117,6 +117,12 @@ def _cuda_kokkos(options: dict[str, str], host: Host, cuda: Cuda) -> Library:
             "set Kokkos_ROOT to the prefix of one that is built for it"
         )
 
+    if " " in str(TRILINOS.folder):
+        raise EnvironmentFailedError(
+            f"Kokkos's nvcc_wrapper cannot compile in a path with a space: {TRILINOS.folder}; "
+            "set PENTATHLON_CACHE to a folder without one"
+        )
+
     def name_nvcc(prefix: Path) -> None:
         # Later builds then use this nvcc, whichever is on their PATH.
         pinned = f"nvcc_compiler={shlex.quote(str(cuda.nvcc))}"
