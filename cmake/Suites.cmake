@@ -34,14 +34,18 @@ function(pentathlon_add_folder name folder)
   target_link_libraries(${name} PRIVATE ${name}_device)
 endfunction()
 
-# bench_`problem` and solve_`problem`, from suites/`problem`.
+# bench_`problem` from suites/`problem`, and solve_`problem` if that has a solve.cpp.
 function(pentathlon_add_suite problem)
   set(folder ${PROJECT_SOURCE_DIR}/suites/${problem})
   pentathlon_add_folder(suite_${problem} ${folder})
   target_link_libraries(suite_${problem} PUBLIC harness)
   include(${folder}/suite.cmake OPTIONAL)
 
-  foreach(program bench solve)
+  set(programs bench)
+  if(EXISTS ${folder}/solve.cpp)
+    list(APPEND programs solve)
+  endif()
+  foreach(program IN LISTS programs)
     add_executable(${program}_${problem})
     target_link_libraries(${program}_${problem} PRIVATE ${program}_main suite_${problem})
     set_target_properties(

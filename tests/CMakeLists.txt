@@ -52,16 +52,13 @@ pentathlon_add_gtest(harness)
 set_target_properties(test_support_device test_harness_device PROPERTIES UNITY_BUILD ON)
 
 foreach(problem IN LISTS PENTATHLON_PROBLEMS)
-  file(GLOB sources CONFIGURE_DEPENDS ${problem}/*.cpp)
-  if(sources)
-    pentathlon_add_gtest(${problem} test_every_case suite_${problem})
-    if(Kokkos_ENABLE_CUDA)
-      foreach(tool memcheck racecheck)
-        add_test(NAME ${problem}-${tool} COMMAND sh ./sanitize_on_gpu.sh ${tool} ./test_${problem})
-        set_tests_properties(${problem}-${tool} PROPERTIES LABELS compute-sanitizer
-                                                           SKIP_RETURN_CODE 77)
-      endforeach()
-    endif()
+  pentathlon_add_gtest(${problem} test_every_case suite_${problem})
+  if(Kokkos_ENABLE_CUDA)
+    foreach(tool memcheck racecheck)
+      add_test(NAME ${problem}-${tool} COMMAND sh ./sanitize_on_gpu.sh ${tool} ./test_${problem})
+      set_tests_properties(${problem}-${tool} PROPERTIES LABELS compute-sanitizer
+                                                         SKIP_RETURN_CODE 77)
+    endforeach()
   endif()
 endforeach()
 
