@@ -58,11 +58,14 @@ constexpr Orders column_major{Order::left, Order::left, Order::left};
 
 class Resolve : public testing::TestWithParam<std::string> {
  protected:
+  /// The limits that variants may have. Any other refusal fails.
+  static bool serves(std::int64_t group_size) { return GetParam() != "branchy" || group_size == 3; }
+
   /// Checks the result, out of place and in place, and that nothing else changes.
   template <class Flag, class Gain>
   void expect_output(const Input<Flag, Gain>& input, const std::vector<Flag>& expected,
                      const Orders& orders = row_major) {
-    if (GetParam() == "branchy" && input.group_size != 3) return;
+    if (!serves(input.group_size)) return;
     SCOPED_TRACE(testing::Message()
                  << input.rows << " x " << input.columns << " in groups of " << input.group_size);
     const std::vector<std::int64_t> extents{input.rows, input.columns};
@@ -82,7 +85,7 @@ class Resolve : public testing::TestWithParam<std::string> {
   template <class Flag = std::int32_t, class Gain = double>
   void expect_reference(const Shape& shape, const Orders& orders = row_major,
                         std::uint64_t seed = 1) {
-    if (GetParam() == "branchy" && shape.group_size != 3) return;
+    if (!serves(shape.group_size)) return;
     const auto input = random_input<Flag, Gain>(shape, seed);
     expect_output(input, reference(input), orders);
   }
@@ -211,7 +214,7 @@ TEST_P(Resolve, LargeMatrices) {
 TEST_P(Resolve, GoodCitizen) {
   // The long group is split among teams, which needs a workspace.
   for (const Shape& shape : {Shape{30, 10, 3}, Shape{40'000, 1, 40'000}}) {
-    if (GetParam() == "branchy" && shape.group_size != 3) continue;
+    if (!serves(shape.group_size)) continue;
     Workload<std::int32_t, double> workload(random_input<std::int32_t, double>(shape, 1));
     const harness::Trial trial = workload.prepare(GetParam());
     testing_support::expect_good_citizen("resolve", [&] { trial.run(); });

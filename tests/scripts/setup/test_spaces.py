@@ -20,7 +20,8 @@ def test_a_build_folder_with_a_space_is_refused(tmp_path):
         check=False,
     )
     assert ended.returncode != 0
-    assert f"a path with a space: {folder}" in " ".join(ended.stderr.split())
+    named = CHECKOUT if " " in str(CHECKOUT) else folder
+    assert f"a path with a space: {named}" in " ".join(ended.stderr.split())
 
 
 def test_a_cache_with_a_space_is_refused(tmp_path, monkeypatch):
