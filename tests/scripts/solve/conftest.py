@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,16 @@ class Ended:
     code: int
     out: str
     err: str
+
+
+@pytest.fixture(scope="session")
+def build_dir(build_dir):
+    """Tests that need binaries are also skipped where those lack their GPU."""
+    probe = [build_dir / "tests" / "bench_planted", "--context"]
+    ended = subprocess.run(probe, capture_output=True, text=True, check=False)
+    if "there is no usable GPU" in ended.stderr:
+        pytest.skip("there is no usable GPU")
+    return build_dir
 
 
 @pytest.fixture(autouse=True)
