@@ -24,6 +24,16 @@ def build_dir():
     return Path(folder).resolve()
 
 
+@pytest.fixture(scope="session")
+def runnable_build(build_dir):
+    """The build folder, for tests that are skipped where its binaries lack their GPU."""
+    probe = [build_dir / "tests" / "bench_planted", "--context"]
+    ended = subprocess.run(probe, capture_output=True, text=True, check=False)
+    if "there is no usable GPU" in ended.stderr:
+        pytest.skip("there is no usable GPU")
+    return build_dir
+
+
 @pytest.fixture
 def pentathlon(tmp_path):
     """Run the command as a user does, in `tmp_path`. Keywords are environment variables."""

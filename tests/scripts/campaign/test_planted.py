@@ -9,15 +9,13 @@ import pytest
 
 
 @pytest.fixture
-def planted(lab, build_dir, monkeypatch):
+def planted(lab, runnable_build, monkeypatch):
     """A copied build folder that holds `bench_planted` alone."""
     for fake in lab.bin.iterdir():
         fake.unlink()
-    shutil.copy(build_dir / "tests" / "bench_planted", lab.bin)
+    shutil.copy(runnable_build / "tests" / "bench_planted", lab.bin)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setenv("OMP_PROC_BIND", "false")
-    if subprocess.run([lab.bin / "bench_planted", "--context"], check=False).returncode == 4:
-        pytest.skip("this build needs a GPU")
     return lab
 
 

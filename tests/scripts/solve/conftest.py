@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,13 +19,9 @@ class Ended:
 
 
 @pytest.fixture(scope="session")
-def build_dir(build_dir):
-    """Tests that need binaries are also skipped where those lack their GPU."""
-    probe = [build_dir / "tests" / "bench_planted", "--context"]
-    ended = subprocess.run(probe, capture_output=True, text=True, check=False)
-    if "there is no usable GPU" in ended.stderr:
-        pytest.skip("there is no usable GPU")
-    return build_dir
+def build_dir(runnable_build):
+    """Every test here that needs binaries runs kernels."""
+    return runnable_build
 
 
 @pytest.fixture(autouse=True)
