@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "harness/runtime.hpp"
 #include "harness/session.hpp"
 
 namespace harness {
@@ -54,6 +55,7 @@ TEST(Measure, ChecksTheFirstAndTheLastRunOnPoisonAndRestoresBeforeEach) {
     // The first run is not timed, and in warm mode further ones fill the caches.
     EXPECT_EQ(runs > row.samples_us.size() + 1, mode == Mode::warm);
     EXPECT_GT(runs, row.samples_us.size());
+    EXPECT_LE(runs, row.samples_us.size() + 1 + (runs_on_gpu() ? 1 : 64));
     EXPECT_EQ(spy.calls, expected + "psrc");
     EXPECT_GE(row.samples_us.size(), 10U);
     EXPECT_EQ(row.picked, "tiled");
