@@ -7,6 +7,7 @@
 #include <pentathlon/resolve/call.hpp>
 #include <pentathlon/resolve/host_pairs.hpp>
 #include <pentathlon/resolve/ranks.hpp>
+#include <pentathlon/support/prefetch.hpp>
 
 namespace pentathlon::detail::resolve {
 
@@ -80,9 +81,9 @@ class HostBlocks {
   [[gnu::always_inline]] static void prefetch(const Contest<Flag, Gain>& contest, int row,
                                               int column) {
     const std::int64_t ahead = column + std::int64_t{512};
-    __builtin_prefetch(contest.first_assigned + row * contest.assigned_stride + ahead);
-    __builtin_prefetch(contest.first_gain + row * contest.gain_stride + ahead);
-    __builtin_prefetch(contest.first_output + row * contest.output_stride + ahead, 1);
+    support::prefetch<1>(contest.first_assigned, row * contest.assigned_stride + ahead);
+    support::prefetch<1>(contest.first_gain, row * contest.gain_stride + ahead);
+    support::prefetch<1>(contest.first_output, row * contest.output_stride + ahead);
   }
 
   /// Resolves the block's full groups if its layout suits vectors. Returns the first group left.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <pentathlon/support/prefetch.hpp>
 
 #if defined(__SSE2__) && !defined(__CUDACC__)
 #include <emmintrin.h>
@@ -19,11 +20,11 @@ inline void stream_copy(void* target, const void* source, std::size_t bytes) {
   std::size_t done = 0;
 #if defined(__SSE2__) && !defined(__CUDACC__)
   constexpr std::size_t cache_line = 64;
-  constexpr std::size_t prefetch_distance = 2048;
+  constexpr std::int64_t prefetch_distance = 2048;
   done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % cache_line);
   std::memcpy(to, from, done);
   for (; done + cache_line <= bytes; done += cache_line) {
-    __builtin_prefetch(from + done + prefetch_distance);
+    prefetch<cache_line>(from + done, prefetch_distance);
     for (std::size_t i = 0; i < cache_line; i += sizeof(__m128i)) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + done + i),
                        _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done + i)));
