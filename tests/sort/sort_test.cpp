@@ -111,6 +111,14 @@ TEST(Sort, EveryShortLength) {
   }
 }
 
+// A processor sorts integers alone in lanes, of which the last ones are short or empty.
+TEST(Sort, LengthsThatEndInEachLane) {
+  for (std::int64_t size = 71; size <= 256; size += 5) {
+    const std::vector<std::int32_t> keys = awkward_keys<std::int32_t>(size, 7);
+    expect_order(keys, expected_order(keys, size % 2 == 0), false, size % 2 == 0);
+  }
+}
+
 TEST(Sort, LargeSeededRandomLengths) {
   harness::Random random(3);
   for (int round = 0; round < 30; ++round) {

@@ -4,6 +4,7 @@
 // share each pass. Merges have no branch that depends on a key.
 
 #include <pentathlon/sort/call.hpp>
+#include <pentathlon/sort/host_lanes.hpp>
 #include <pentathlon/sort/merge_path.hpp>
 #include <pentathlon/sort/network.hpp>
 #include <pentathlon/support/brief.hpp>
@@ -99,16 +100,42 @@ void merge_outputs(const Sequence& from, const Sequence& to, const Pass& pass, I
 template <class Sequence>
 inline constexpr int host_leaf = Sequence::shows_stability ? 4 : 8;
 
+/// The length of the first runs in a tile of `tile` items.
+template <class Sequence>
+Index first_run_length(Index tile) {
+  if constexpr (Sequence::shows_stability) {
+    return host_leaf<Sequence>;
+  } else {
+    const Index length = support::min(tile / host_lanes, longest_lane<typename Sequence::Code>);
+    return support::max<Index>(length, host_leaf<Sequence>);
+  }
+}
+
+/// Sorts each run of `length` items from `begin` to `end` into `to`, which may be `from`.
+template <class Sequence>
+void sort_first_runs(const Sequence from, const Sequence to, Index begin, Index end, Index length) {
+  constexpr Index leaf = host_leaf<Sequence>;
+  if constexpr (!Sequence::shows_stability) {
+    if (length > leaf) {
+      for (const Index block = length * host_lanes; begin < end; begin += block) {
+        sort_in_lanes(from, to, begin, support::min(begin + block, end), length);
+      }
+      return;
+    }
+  }
+  for (; begin < end; begin += leaf) sort_few<leaf>(from, to, begin, end);
+}
+
 template <class Exec, class Sequence>
 void sort_host_tiles(const Exec& exec, const Buffers<Sequence>& buffers, Index size) {
-  constexpr Index leaf = host_leaf<Sequence>;
   const Index threads = support::min<Index>(support::Backend<Exec>::processors(exec),
                                             support::max<Index>(1, size / least_host_share));
   // Tiles are the nodes of one level of the merge tree, which has leaves for every thread.
   const Index longest = support::min<Index>(host_tile_bytes / sizeof(typename Sequence::Item),
                                             threads == 1 ? 2 * size : size / threads);
-  Index tile = leaf;
+  Index tile = host_leaf<Sequence>;
   while (2 * tile <= longest) tile *= 2;
+  const Index leaf = first_run_length<Sequence>(tile);
 
   const int all_passes = count_passes(size, leaf, 2);
   const Index tiles = support::ceil_div(size, tile);
@@ -117,10 +144,7 @@ void sort_host_tiles(const Exec& exec, const Buffers<Sequence>& buffers, Index s
         const Index begin = static_cast<Index>(index) * tile;
         const Index end = support::min(begin + tile, size);
         int passes = all_passes;
-        const Sequence data = buffers.data;
-        const Sequence leaves = buffers.before(passes);
-        for (Index first = begin; first < end; first += leaf)
-          sort_few<leaf>(data, leaves, first, end);
+        sort_first_runs(buffers.data, buffers.before(passes), begin, end, leaf);
         for (Index length = leaf; length < tile && passes > 0; length *= 2, --passes) {
           merge_outputs(buffers.before(passes), buffers.before(passes - 1), Pass{size, length, 2},
                         begin, end);

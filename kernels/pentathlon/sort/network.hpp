@@ -33,18 +33,25 @@ struct StableNetwork : Network<N> {
   }
 };
 
-/// Batcher's merge exchange: about half as many pairs for 17 items, but not stable.
+/// Calls `visit(low, high)` for each pair of Batcher's merge exchange on `count` items.
+template <class Visit>
+constexpr void for_each_merge_exchange(int count, const Visit& visit) {
+  const int top = half_way(count);
+  for (int p = top; p > 0; p /= 2) {
+    for (int q = top, r = 0, distance = p; q >= p; distance = q - p, q /= 2, r = p) {
+      // Each i with (i & p) == r, in turn.
+      for (int rest = 0; rest + r + distance < count; rest = ((rest | p) + 1) & ~p) {
+        visit(rest + r, rest + r + distance);
+      }
+    }
+  }
+}
+
+/// Merge exchange has about half as many pairs for 17 items, but is not stable.
 template <int N>
 struct ShortNetwork : Network<N> {
   constexpr ShortNetwork() {
-    const int top = half_way(N);
-    for (int p = top; p > 0; p /= 2) {
-      for (int q = top, r = 0, distance = p; q >= p; distance = q - p, q /= 2, r = p) {
-        for (int i = 0; i + distance < N; ++i) {
-          if ((i & p) == r) this->add(i, i + distance);
-        }
-      }
-    }
+    for_each_merge_exchange(N, [this](int low, int high) { this->add(low, high); });
   }
 };
 

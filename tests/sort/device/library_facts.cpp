@@ -20,7 +20,8 @@ std::vector<std::int64_t> thresholds_of() {
   if constexpr (pentathlon::support::is_cuda<harness::Exec>) {
     for (const inner::Index size : inner::GpuTuning<Sequence>::thresholds()) sizes.insert(size);
   } else {
-    add_doublings(inner::least_host_share, 2 * inner::host_tile_bytes / sizeof(Item));
+    add_doublings(inner::host_lanes * inner::host_leaf<Sequence>,
+                  2 * inner::host_tile_bytes / sizeof(Item));
   }
   return {sizes.begin(), sizes.end()};
 }
