@@ -50,7 +50,7 @@ Scenes short_lines(std::int64_t lanes) {
 
 Scenes long_lines(std::int64_t lanes) {
   Scenes scenes;
-  for (const std::int64_t chunks : {8, 16, 32, 64, 128, 4096}) {
+  for (const std::int64_t chunks : {4, 8, 16, 32, 64, 128, 256, 4096}) {
     for (std::int64_t length = chunks * lanes - 1; length <= chunks * lanes + 1; ++length) {
       const std::int64_t lines = chunks < 4096 ? 4 : 1;
       scenes.push_back({{length + 3, lines + 1, 2}, {{1, 1, 0}, {1 + length, lines + 1, 2}}});

@@ -18,6 +18,7 @@
 #include <cstring>
 #include <pentathlon/domain/box.hpp>
 #include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/line_copy.hpp>
 #include <pentathlon/support/stream_copy.hpp>
 #include <pentathlon/support/unaligned.hpp>
 #include <string>
@@ -70,12 +71,14 @@ struct Copy {
 
   void along(Index begin, Index end, Index j, Index k) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      constexpr std::size_t worth_a_call = 64;
-      constexpr std::size_t worth_streaming = 4096;
+      constexpr std::size_t worth_vectors = 64;
+      constexpr std::size_t worth_a_call = 4096;
       constexpr std::size_t beyond_the_cache = std::size_t{32} << 20U;
       const std::size_t bytes = (end - begin) * sizeof(T);
-      if (from.stride[0] == 1 && to.stride[0] == 1 && bytes > worth_a_call) {
-        if (bytes >= worth_streaming && to.size() * sizeof(T) >= beyond_the_cache) {
+      if (from.stride[0] == 1 && to.stride[0] == 1 && bytes > worth_vectors) {
+        if (bytes < worth_a_call) {
+          support::line_copy(&to(begin, j, k), &from(begin, j, k), bytes);
+        } else if (to.size() * sizeof(T) >= beyond_the_cache) {
           support::stream_copy(&to(begin, j, k), &from(begin, j, k), bytes);
         } else {
           std::memcpy(&to(begin, j, k), &from(begin, j, k), bytes);
