@@ -74,7 +74,7 @@ class StretchKernel {
  private:
   static constexpr Index shortest = 256;
   static constexpr Index longest = Index{1} << 16;
-  static constexpr Index brief_lines = 1 << 10;
+  static constexpr Index brief_lines = 1 << 8;  // Each may miss the cache, however short.
   static constexpr Index brief_elements = 1 << 14;
 
   Action action_;
