@@ -134,9 +134,21 @@ TEST(StencilAnswers, TwoByFourMillionAndItsTransposeLarge) {
   }
 }
 
+// So few outputs are one thread's work on a host, and with their halo they fill several tiles.
+TEST(StencilAnswers, NarrowArrayOfFewOutputs) {
+  for (const std::int64_t width : {1, 2}) {
+    const std::int64_t height = 1300 / width;
+    const Geometry geometry{extents_of({width, height}), extents_of({5, 5}), Shape::same};
+    const std::vector<float> input = random_floats(width * height);
+    const std::vector<float> weights = random_floats(25);
+    expect_answer<double>(geometry, {conv5x5<double>, {{weights.begin(), weights.end()}}},
+                          {input.begin(), input.end()}, nullptr, {"tiled", "auto"});
+  }
+}
+
 // These sizes lie on both sides of each change of `auto`'s choice.
 TEST(StencilAnswers, AutoAtEachSizeLarge) {
-  for (std::int64_t side = 16; side <= 1024; side *= 2) {
+  for (std::int64_t side = 8; side <= 1024; side *= 2) {
     for (const std::int64_t width : {side, side + 1, 2 * side}) {
       const std::vector<float> input = random_floats(width * side);
       for (const Entry<float> entry : {conv5x5<float>, conv5x5_runtime}) {

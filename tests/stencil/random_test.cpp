@@ -174,7 +174,7 @@ TEST_P(StencilForm, AroundTheEdgesOfTiles) {
 TEST_P(StencilForm, AroundTheEndsOfAHostsRuns) {
   if (harness::runs_on_gpu() || form.fixed_window.empty()) GTEST_SKIP() << "it has no such runs";
   for (const std::int64_t step : {1, 2}) {
-    for (const std::int64_t outputs : {15, 16, 17, 31, 32, 33, 127, 128, 129, 257}) {
+    for (const std::int64_t outputs : {4, 7, 8, 15, 16, 17, 31, 32, 33, 47, 127, 128, 129, 257}) {
       Geometry geometry = draw_window(form, random);
       geometry.shape = Shape::valid;
       geometry.input = geometry.window;

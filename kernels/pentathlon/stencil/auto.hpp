@@ -22,7 +22,7 @@ struct Auto : support::Variant {
       if (problem.step[1] > 1 && outputs <= (1 << 17)) return support::run_variant<Naive>(call);
     } else {
       // Too few to repay the set-up of a tile.
-      if (outputs < 1024) return support::run_variant<Registers>(call);
+      if (outputs < 128) return support::run_variant<Registers>(call);
     }
     if (staging_pays<Exec>(problem) && Tiled::try_to_run(call.exec, problem)) return Tiled::name;
     return support::run_variant<Registers>(call);
@@ -38,13 +38,15 @@ struct Auto : support::Variant {
     } else {
       // A host's cache already holds what windows share. Staging only saves the bounds checks at
       // the edges, but a checked output costs as much as dozens in a vectorised loop.
-      // Its own cost grows with the size of an element.
+      // Its own cost grows with the size of an element. A run-time window is not vectorised, so
+      // there a check costs little.
       double inner = 1;
       for (int axis = 0; axis < Problem::rank; ++axis) {
         const double reach = (problem.window[axis] - 1.0) / problem.step[axis];
         inner *= support::max(1 - reach / static_cast<double>(problem.extents[axis]), 0.0);
       }
-      return 1 - inner > 0.0025 * sizeof(typename Problem::Value);
+      return 1 - inner >
+             (Problem::Extents::is_fixed ? 0.0025 * sizeof(typename Problem::Value) : 0.5);
     }
   }
 };

@@ -2,10 +2,12 @@
 
 // Tiles whose shape is chosen at run time. They serve any rank, step and window that fits.
 
+#include <cstddef>
 #include <optional>
 #include <pentathlon/stencil/host_blocks.hpp>
 #include <pentathlon/stencil/staging.hpp>
 #include <pentathlon/stencil/strips.hpp>
+#include <pentathlon/support/brief.hpp>
 #include <pentathlon/support/streaming.hpp>
 
 namespace pentathlon::detail::stencil {
@@ -38,8 +40,8 @@ struct BoxTiles {
   /// The output is not empty.
   static std::optional<Tiling<rank>> plan(const Exec& exec, const Problem& problem) {
     // Small arrays get small tiles, so that every processor has work.
-    const std::int64_t share =
-        problem.extents.product() / (4 * support::Backend<Exec>::processors(exec));
+    const int parts = needs_no_teams(problem) ? 1 : 4 * support::Backend<Exec>::processors(exec);
+    const std::int64_t share = problem.extents.product() / parts;
     const int preferred = on_gpu ? Tuning::preferred_bytes / sizeof(Value) : capacity;
     return plan_tiles<rank>(
         problem, problem.input.stride,
@@ -47,21 +49,27 @@ struct BoxTiles {
   }
 
   static void launch(const Exec& exec, const Problem& problem, const Tiling<rank>& tiling) {
+    const char* const label = "pentathlon::stencil::tiled_boxes";
+    if constexpr (!on_gpu) {
+      if (needs_no_teams(problem)) {
+        const BoxTiles tiles{problem, tiling};
+        support::run_or_launch(label, exec, tiling.tiles.size(), true, [&](std::int64_t number) {
+          alignas(64) std::byte scratch[capacity * sizeof(Value)];
+          tiles.make_on_host(static_cast<int>(number), reinterpret_cast<Value*>(scratch));
+        });
+        return;
+      }
+    }
     support::launch_streaming_teams<Tuning::threads, Tuning::registers, Tuning::scratch_percent>(
-        "pentathlon::stencil::tiled_boxes", exec, tiling.tiles.size(),
+        label, exec, tiling.tiles.size(),
         support::aligned_scratch_bytes(sizeof(Value) * tiling.scratch), BoxTiles{problem, tiling});
   }
 
   KOKKOS_FUNCTION void operator()(const support::Team<Exec>& team) const {
     Value* const scratch = support::team_scratch<Value>(team);
-    const Offset index = tiling.tiles.index_of(team.league_rank());
-    Position first;
-    PENTATHLON_UNROLL
-    for (int axis = 0; axis < rank; ++axis) {
-      first[axis] = std::int64_t{index[axis]} * tiling.outputs[axis];
-    }
-    const Staging<Problem> staging(problem, tiling, first);
     if constexpr (on_gpu) {
+      const Position first = first_output_of(team.league_rank());
+      const Staging<Problem> staging(problem, tiling, first);
       const Value* const tile =
           staging.template by_chunks<Tuning::threads>(team.team_rank(), scratch);
       team.team_barrier();
@@ -69,13 +77,27 @@ struct BoxTiles {
       team.team_barrier();  // A team may go on to another tile.
     } else {
 #ifndef __CUDA_ARCH__
-      staging.by_rows(scratch);
-      make_blocks(first, scratch);
+      make_on_host(team.league_rank(), scratch);
 #endif
     }
   }
 
  private:
+  /// Brief work on a host is left to one thread, which keeps the tile on its stack.
+  static bool needs_no_teams(const Problem& problem) {
+    return !on_gpu && is_brief(problem, can_share<Problem>);
+  }
+
+  PENTATHLON_INLINE Position first_output_of(int number) const {
+    const Offset index = tiling.tiles.index_of(number);
+    Position first;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      first[axis] = std::int64_t{index[axis]} * tiling.outputs[axis];
+    }
+    return first;
+  }
+
   /// The outputs of a tile, which has fewer at the array's far edges.
   PENTATHLON_INLINE Offset outputs_from(const Position& first) const {
     Offset count;
@@ -139,7 +161,9 @@ struct BoxTiles {
     }
   }
 
-  void make_blocks(const Position& first, const Value* tile) const {
+  void make_on_host(int number, Value* tile) const {
+    const Position first = first_output_of(number);
+    Staging<Problem>(problem, tiling, first).by_rows(tile);
     const Offset count = outputs_from(first);
     const Identity unchanged;
     // With the input's type of strides, this variant and `registers` share one make_block.

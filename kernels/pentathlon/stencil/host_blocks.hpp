@@ -12,12 +12,21 @@ namespace pentathlon::detail::stencil {
 /// The rows of a block.
 inline constexpr int host_height = 4;
 
+/// Whether one thread of a CPU is through with all windows in a few microseconds.
+template <int Rank>
+bool is_brief(const Sliding<Rank>& sliding, bool vectorised) {
+  const double reads =
+      sliding.extents.template product<double>() * sliding.window.template product<double>();
+  // Vectors load the elements that a step passes over, too.
+  return vectorised ? reads * sliding.step[0] <= 32768 : reads <= 4096;
+}
+
 /// Makes `columns` outputs along axis 0, where every stride is 1 and the step is `Step`.
 ///
 /// A function is mostly one chain of dependent operations, so several vectors of outputs must be
 /// under way at once. g++ takes as many outputs at a time as a vector holds of the narrowest type
-/// in the loop. `narrow` has no other use than to make that four vectors.
-template <int Step, class Problem, class Source>
+/// in the loop. `narrow` has no other use than to make that four vectors, if the run `IsLong`.
+template <int Step, bool IsLong, class Problem, class Source>
 void make_dense_run(const Problem& problem, const typename Problem::Position& first,
                     std::int64_t columns, const Source& source) {
   using Narrow =
@@ -27,7 +36,7 @@ void make_dense_run(const Problem& problem, const typename Problem::Position& fi
   PENTATHLON_NO_UNROLL
   PENTATHLON_SIMD
   for (std::int64_t column = 0; column < columns; ++column) {
-    if constexpr (can_share<Problem> && Step == 1) narrow ^= count++;
+    if constexpr (IsLong) narrow ^= count++;
     typename Problem::Position output = first;
     output[0] += column;
     make_strip<1, true, true>(problem, output,
@@ -49,7 +58,11 @@ void make_dense_row(const Problem& problem, typename Problem::Position first, st
     }
     support::prefetch<run>(problem.template cursor_at<true>(first).first,
                            problem.outputs.first.stride[1]);
-    make_dense_run<Step>(problem, first, support::min<std::int64_t>(run, columns), source);
+    if (can_share<Problem> && Step == 1 && columns >= run) {
+      make_dense_run<Step, true>(problem, first, run, source);
+    } else {
+      make_dense_run<Step, false>(problem, first, support::min<std::int64_t>(run, columns), source);
+    }
     if (columns > run) source.corner += run * Step;
   }
 }

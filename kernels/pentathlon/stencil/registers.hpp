@@ -10,13 +10,6 @@
 namespace pentathlon {
 namespace detail::stencil {
 
-/// Whether one thread of a CPU is through with all windows in a few microseconds.
-template <int Rank>
-bool is_brief(const Sliding<Rank>& sliding) {
-  return sliding.extents.template product<double>() * sliding.window.template product<double>() <=
-         8192;
-}
-
 /// Strips that read the input directly. A work item makes one on a GPU, and on a host a run of
 /// them side by side.
 template <class Exec, class Problem, int GpuHeight = can_share<Problem> ? 4 : 1>
@@ -27,7 +20,7 @@ class DirectStrips {
     items[0] = support::ceil_div(items[0], width);
     items[1] = support::ceil_div(items[1], height);
     support::run_or_launch("pentathlon::stencil::registers", exec, items.product(),
-                           is_brief(problem), DirectStrips(problem, items));
+                           is_brief(problem, false), DirectStrips(problem, items));
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
