@@ -77,7 +77,9 @@ struct Copy {
       const std::size_t bytes = (end - begin) * sizeof(T);
       if (from.stride[0] == 1 && to.stride[0] == 1 && bytes > worth_vectors) {
         if (bytes < worth_a_call) {
-          support::line_copy(&to(begin, j, k), &from(begin, j, k), bytes);
+          const auto ahead = static_cast<Index>((bytes < 1024 ? 4 : 1) * sizeof(T));
+          support::line_copy(&to(begin, j, k), &from(begin, j, k), bytes, ahead * to.stride[1],
+                             ahead * from.stride[1]);
         } else if (to.size() * sizeof(T) >= beyond_the_cache) {
           support::stream_copy(&to(begin, j, k), &from(begin, j, k), bytes);
         } else {
