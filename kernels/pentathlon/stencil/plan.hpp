@@ -63,6 +63,10 @@ struct ColumnShape : tuning::Columns {
   std::size_t shared_bytes = 0;
   /// Whether the kernel suits the call's types.
   bool exists = false;
+
+  PENTATHLON_INLINE constexpr int outputs(int axis) const {
+    return axis == 0 ? useful_width : axis == 1 ? height : axis == 2 ? depth : 1;
+  }
 };
 
 constexpr ColumnShape column_shape(const FunctionKind& kind, const tuning::GpuStencil& table) {
@@ -102,10 +106,7 @@ bool columns_serve(const InputShape<Rank>& shape, const tuning::GpuStencil& tabl
   double launched = columns.width / static_cast<double>(columns.useful_width);
   for (int axis = 0; axis < Rank; ++axis) {
     if (shape.sliding.step[axis] != 1 || shape.extents[axis] > longest) return false;
-    tile[axis] = axis == 0   ? columns.useful_width
-                 : axis == 1 ? columns.height
-                 : axis == 2 ? columns.depth
-                             : 1;
+    tile[axis] = columns.outputs(axis);
     launched *= support::ceil_div(shape.sliding.extents[axis], tile[axis]) * tile[axis];
   }
   return launched <= table.most_column_overhead * shape.sliding.extents.product() &&

@@ -13,13 +13,4 @@ namespace pentathlon::tuning {
 // Not `inline`: files that different compilers build for one program may have different tables.
 static constexpr const GpuTable& gpu = backend::cuda_architecture() == 90 ? sm_90 : generic_gpu;
 
-template <bool IsGpu>
-constexpr const auto& table() {
-  if constexpr (IsGpu) {
-    return gpu;
-  } else {
-    return host;
-  }
-}
-
 }  // namespace pentathlon::tuning

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <pentathlon/backend/launch.hpp>
 #include <pentathlon/domain/common/call.hpp>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/support/variant.hpp>
 #include <pentathlon/tuning/tables.hpp>
 
@@ -19,8 +20,8 @@ struct Naive : support::Variant {
     using detail::domain::Index;
     using Order = Kokkos::Rank<3, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
     using Policy = Kokkos::MDRangePolicy<Exec, Order, Kokkos::IndexType<Index>>;
-    constexpr Index tile_width = tuning::table<backend::is_gpu<Exec>>().domain.naive_width;
-    constexpr Index tile_height = tuning::table<backend::is_gpu<Exec>>().domain.naive_height;
+    constexpr Index tile_width = support::table_of<Exec>().domain.naive_width;
+    constexpr Index tile_height = support::table_of<Exec>().domain.naive_height;
     constexpr Index most_tiles = backend::most_mdrange_tiles;
 
     if (call.size() == 0) return;

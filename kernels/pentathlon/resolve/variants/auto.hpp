@@ -7,6 +7,7 @@
 #include <pentathlon/resolve/variants/branchless.hpp>
 #include <pentathlon/resolve/variants/team.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::resolve_variants {
 
@@ -15,8 +16,8 @@ struct Auto : support::Variant {
 
   template <class Exec, class Flag, class Gain>
   static std::string_view run(const detail::resolve::Call<Exec, Flag, Gain>& call) {
-    const auto choice = plan(call.groups.shape(), backend::device_of(call.exec),
-                             tuning::table<backend::is_gpu<Exec>>().resolve);
+    const auto choice =
+        plan(call.groups.shape(), backend::device_of(call.exec), support::table_of<Exec>().resolve);
     return choice == detail::resolve::Plan::team ? support::run_variant<Team>(call)
                                                  : support::run_variant<Branchless>(call);
   }

@@ -16,6 +16,7 @@
 // launch then does steps 1 and 2, and a second compares the parts and writes.
 
 #include <pentathlon/resolve/variants/team/kernel.hpp>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/support/variant.hpp>
 #include <type_traits>
 
@@ -56,7 +57,7 @@ struct Team : support::Variant {
   template <class Exec, class Flag, class Gain>
   static detail::resolve::TeamPlan plan(const detail::resolve::Call<Exec, Flag, Gain>& call) {
     return plan_teams(call.groups.shape(), backend::device_of(call.exec),
-                      tuning::table<backend::is_gpu<Exec>>().resolve);
+                      support::table_of<Exec>().resolve);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <pentathlon/stencil/variants/registers.hpp>
 #include <pentathlon/stencil/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::stencil_variants {
 
@@ -20,7 +21,7 @@ struct Auto : support::Variant {
     constexpr bool is_gpu = backend::is_gpu<typename Call::Exec>;
     if (call.problem.extents.product() == 0) return Registers::name;
     const auto choice = plan(shape_of(call.problem), backend::device_of(call.exec),
-                             tuning::table<is_gpu>().stencil);
+                             support::table_of<typename Call::Exec>().stencil);
     if constexpr (is_gpu) {
       if (choice.kernel == Kernel::naive) return support::run_variant<Naive>(call);
     }

@@ -7,6 +7,7 @@
 #include <pentathlon/backend/launch.hpp>
 #include <pentathlon/stencil/common/problem.hpp>
 #include <pentathlon/support/arithmetic.hpp>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/support/variant.hpp>
 #include <pentathlon/tuning/tables.hpp>
 
@@ -56,7 +57,7 @@ struct Naive : support::Variant {
     if (extents.product() == 0) return;
     const std::int64_t planes = extents.product() / (extents[0] * extents[1]);
 
-    const auto& table = tuning::table<backend::is_gpu<Exec>>().stencil;
+    const auto& table = support::table_of<Exec>().stencil;
     const std::int64_t height = support::min<std::int64_t>(extents[1], table.naive_height);
     const std::int64_t width = table.naive_tile / (height == 3 ? 4 : height);
     constexpr std::int64_t most = backend::most_mdrange_tiles;

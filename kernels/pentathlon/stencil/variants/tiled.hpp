@@ -18,6 +18,7 @@
 #include <pentathlon/stencil/variants/tiled/gpu_columns.hpp>
 #include <pentathlon/stencil/variants/tiled/host_boxes.hpp>
 #include <pentathlon/support/errors.hpp>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/support/variant.hpp>
 
 namespace pentathlon::stencil_variants {
@@ -30,8 +31,7 @@ struct Tiled : support::Variant {
     if (call.problem.extents.product() == 0) return;
     const backend::Device device = backend::device_of(call.exec);
     const auto shape = shape_of(call.problem);
-    const auto tiles =
-        plan_tiled(shape, device, tuning::table<backend::is_gpu<typename Call::Exec>>().stencil);
+    const auto tiles = plan_tiled(shape, device, support::table_of<typename Call::Exec>().stencil);
     if (tiles.kernel == detail::stencil::Kernel::registers) {
       throw NotApplicable(
           support::join(name, " does not apply: a window and its margins must fit in ",

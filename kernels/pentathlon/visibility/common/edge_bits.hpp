@@ -3,25 +3,13 @@
 // The variants that look at every pair note the edges as bits, and make their output from those.
 
 #include <cstdint>
+#include <pentathlon/visibility/common/bit_matrix.hpp>
 #include <pentathlon/visibility/common/csr.hpp>
 
 namespace pentathlon::detail::visibility {
 
-/// A symmetric matrix of bits, in bands of 32 nodes. A band has one word for each node.
-struct EdgeBits {
-  std::uint32_t* words;
-  int count;
-
-  PENTATHLON_INLINE int bands() const { return support::ceil_div(count, 32); }
-  PENTATHLON_INLINE std::int64_t size() const { return std::int64_t{bands()} * count; }
-
-  /// The edges between `node` and the nodes of `band`.
-  PENTATHLON_INLINE std::uint32_t& word(int band, int node) const {
-    return words[std::int64_t{band} * count + node];
-  }
-
-  // What write_graph asks for.
-
+/// With the members that write_graph asks for.
+struct EdgeBits : BitMatrix {
   PENTATHLON_INLINE int node(std::int64_t item) const { return static_cast<int>(item); }
 
   template <class Warp>
@@ -40,7 +28,7 @@ struct EdgeBits {
 
 template <class Exec>
 EdgeBits allocate_edge_bits(const PairsCall<Exec>& call) {
-  EdgeBits bits{nullptr, call.count()};
+  EdgeBits bits{{nullptr, call.count()}};
   bits.words =
       call.scene.template temporary<std::uint32_t>("pentathlon::visibility::edges", bits.size());
   return bits;

@@ -3,6 +3,7 @@
 // The kernels that read the whole map: they look for NaN, and make a PackedMap.
 
 #include <cstdint>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/packed_map.hpp>
 #include <pentathlon/visibility/common/raw_map.hpp>
 #include <pentathlon/visibility/common/warps.hpp>
@@ -181,7 +182,7 @@ template <class Exec>
 void launch_summarise(const Exec& exec, const PackedMap& map, const Voxel& extent,
                       std::int64_t blocks, std::uint32_t* summary) {
   // A GPU has few threads here, so each keeps the loads of several layers in flight.
-  constexpr int depth = tuning::table<backend::is_gpu<Exec>>().visibility.summary_depth;
+  constexpr int depth = support::table_of<Exec>().visibility.summary_depth;
   constexpr int per_word = 32 / PackedMap::block_side;
   backend::launch_range(
       "pentathlon::visibility::summarise", exec, blocks / per_word,

@@ -11,14 +11,14 @@ namespace pentathlon::detail::visibility {
 template <class Exec>
 void run_plain_pairs(const PairsCall<Exec>& call, void (*launch)(const Exec&, const PlainPairs&)) {
   const Exec& exec = call.scene.exec();
-  PlainPairs pairs{call.scene.raw_map(), store_nodes(call), call.range,
-                   call.dense,           nullptr,           call.count()};
+  PlainPairs pairs{
+      call.scene.raw_map(), store_nodes(call), call.range, call.dense, {nullptr, call.count()}};
   if (call.graph == nullptr) {
     call.confirm();
     return launch(exec, pairs);
   }
   const EdgeBits bits = allocate_edge_bits(call);
-  pairs.edges = bits.words;
+  pairs.edges.words = bits.words;
   launch_clear(exec, bits.words, bits.size());
   launch(exec, pairs);
   graph_from_bits(call, bits);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <pentathlon/visibility/common/all_pairs.hpp>
+#include <pentathlon/visibility/common/bit_matrix.hpp>
 #include <pentathlon/visibility/common/range.hpp>
 #include <pentathlon/visibility/common/raw_map.hpp>
 #include <pentathlon/visibility/common/stored_nodes.hpp>
@@ -15,9 +16,10 @@ struct PlainPairs {
   StoredNodes nodes;
   Range range;
   support::Strided<double, 2> dense;
-  /// For a graph, the words of an EdgeBits, which are zeros at first. Null for a dense matrix.
-  std::uint32_t* edges;
-  int count;
+  /// For a graph, zeros at first. Its words are null for a dense matrix.
+  BitMatrix edges;
+
+  PENTATHLON_INLINE int count() const { return edges.count; }
 
   /// The entry for nodes i <= j.
   PENTATHLON_INLINE double entry(int i, int j) const {
@@ -28,10 +30,10 @@ struct PlainPairs {
   }
 
   PENTATHLON_INLINE void put(int row, int column, double value) const {
-    if (edges == nullptr) {
+    if (edges.words == nullptr) {
       dense(row, column) = value;
     } else if (value != 0) {
-      Kokkos::atomic_fetch_or(&edges[std::int64_t{column / 32} * count + row], 1U << (column % 32));
+      Kokkos::atomic_fetch_or(&edges.word(column / 32, row), 1U << (column % 32));
     }
   }
 };

@@ -4,6 +4,7 @@
 // the diagonal, and notes its edges for the tile and for its mirror image.
 
 #include <cstdint>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/dense_writer.hpp>
 #include <pentathlon/visibility/common/edge_search.hpp>
 #include <pentathlon/visibility/plan.hpp>
@@ -81,8 +82,8 @@ template <class Exec, class Map>
 void run_tiles(const char* label, const PairsCall<Exec>& call, const Map& map) {
   const Exec& exec = call.scene.exec();
   const EdgeBits bits = allocate_edge_bits(call);
-  const int width = plan_tile_width(bits.count, backend::device_of(exec),
-                                    tuning::table<backend::is_gpu<Exec>>().visibility);
+  const int width =
+      plan_tile_width(bits.count, backend::device_of(exec), support::table_of<Exec>().visibility);
   const int spans = support::ceil_div(bits.count, width);
   launch_walks<TileScratch>(label, exec, std::int64_t{bits.bands()} * spans,
                             TileSearch<Map>{map, GivenNodes(call), call.range, bits, width, spans});

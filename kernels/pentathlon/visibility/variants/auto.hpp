@@ -3,6 +3,7 @@
 // `auto`: `bitmap`, or `cell_list` where there are too many pairs to look at each, or one that
 // reads the caller's map where too few lines would repay packing it. ../plan.hpp decides.
 
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/plan.hpp>
 #include <pentathlon/visibility/variants/bitmap.hpp>
 #include <pentathlon/visibility/variants/cell_list.hpp>
@@ -37,8 +38,7 @@ struct Auto : support::Variant {
   template <class Exec, class AnyShape>
   static detail::visibility::Plan plan_for(const detail::visibility::Scene<Exec>& scene,
                                            const AnyShape& shape) {
-    return plan(shape, backend::device_of(scene.exec()),
-                tuning::table<backend::is_gpu<Exec>>().visibility);
+    return plan(shape, backend::device_of(scene.exec()), support::table_of<Exec>().visibility);
   }
 };
 

@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/variants/bitmap.hpp>
 #include <pentathlon/visibility/variants/cell_list/search.hpp>
 
@@ -26,9 +27,8 @@ struct CellList : support::Variant {
     const inner::Scene<Exec>& scene = call.scene;
     const inner::PackedMap map = scene.packed_map();
     const inner::StoredNodes nodes = store_nodes(call);
-    const int group_size =
-        inner::plan_group_size(call.count(), backend::device_of(scene.exec()),
-                               tuning::table<backend::is_gpu<Exec>>().visibility);
+    const int group_size = inner::plan_group_size(call.count(), backend::device_of(scene.exec()),
+                                                  support::table_of<Exec>().visibility);
     const inner::CellLists lists = bin_nodes(call, nodes, group_size);
     const inner::CellRows rows{lists, scene.template temporary<std::uint32_t>(
                                           "pentathlon::visibility::edges", lists.words)};

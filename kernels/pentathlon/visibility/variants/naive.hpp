@@ -31,9 +31,9 @@ struct Naive : detail::visibility::AllPairsVariant {
   template <class Exec>
   static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
     backend::launch_range(
-        "pentathlon::visibility::naive", exec, pairs.count, KOKKOS_LAMBDA(std::int64_t row) {
+        "pentathlon::visibility::naive", exec, pairs.count(), KOKKOS_LAMBDA(std::int64_t row) {
           const auto i = static_cast<int>(row);
-          for (int j = i; j < pairs.count; ++j) {
+          for (int j = i; j < pairs.count(); ++j) {
             const double entry = pairs.entry(i, j);
             pairs.put(i, j, entry);
             pairs.put(j, i, entry);

@@ -25,9 +25,9 @@ struct Pairwise : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
-    const support::Divisor<std::int64_t> row_length(support::max(pairs.count, 1));
+    const support::Divisor<std::int64_t> row_length(support::max(pairs.count(), 1));
     backend::launch_range(
-        "pentathlon::visibility::pairwise", exec, std::int64_t{pairs.count} * pairs.count,
+        "pentathlon::visibility::pairwise", exec, std::int64_t{pairs.count()} * pairs.count(),
         KOKKOS_LAMBDA(std::int64_t number) {
           const auto place = row_length.divide(number);
           const auto i = static_cast<int>(place.quotient);

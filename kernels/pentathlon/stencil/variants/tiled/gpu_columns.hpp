@@ -57,7 +57,8 @@ struct ColumnTiles {
 
  private:
   static PENTATHLON_INLINE constexpr int tile_extent(int axis) {
-    return axis == 0 ? useful_width : axis == 1 ? height : axis == 2 ? depth : 1;
+    constexpr ColumnShape shape = columns_of<Problem>;
+    return shape.outputs(axis);
   }
 
   static Offset tile() {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/csr.hpp>
 
 namespace pentathlon::detail::visibility {
@@ -120,7 +121,7 @@ PENTATHLON_INLINE int count_below(const int* values, int size, int value) {
 /// number of lower nodes in all those cells.
 template <class Exec>
 void launch_merge(const Exec& exec, const CellTable& table, const int* members, int* candidates) {
-  constexpr int parts = tuning::table<backend::is_gpu<Exec>>().visibility.merge_parts;
+  constexpr int parts = support::table_of<Exec>().visibility.merge_parts;
   launch_warps(
       "pentathlon::visibility::merge", exec, std::int64_t{table.grid.count()} * parts,
       KOKKOS_LAMBDA(backend::Warp<Exec> warp, std::int64_t item) {
