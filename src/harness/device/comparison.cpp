@@ -1,5 +1,6 @@
 #include "harness/comparison.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <pentathlon/backend/launch.hpp>
 
@@ -8,21 +9,16 @@
 namespace harness {
 namespace {
 
-constexpr std::size_t examples_wanted = 4;
+constexpr std::int64_t examples_wanted = 4;
 
-struct Tally {
-  unsigned long long count;
-  long long lowest;
-};
-
-/// Counts mismatches, and finds the lowest above `after`. `Bits` is as wide as an element.
+/// `Bits` is as wide as an element.
 template <class Bits>
 struct Compare {
   Comparison of;
-  std::int64_t after;
-  Tally* tally;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+  /// Calls `add(index)` for each mismatch of work item `i`.
+  template <class Add>
+  KOKKOS_FUNCTION void operator()(std::int64_t i, const Add& add) const {
     if (i < of.value_count) {
       const std::int64_t index = of.coverage == Coverage::all ? i : of.indices[i];
       if (!matches(index, i)) add(index);
@@ -60,29 +56,56 @@ struct Compare {
     }
     return low < of.value_count && of.indices[low] == index;
   }
+};
 
-  KOKKOS_FUNCTION void add(long long index) const {
-    Kokkos::atomic_fetch_add(&tally->count, 1ULL);
-    if (after < index && index < tally->lowest) Kokkos::atomic_fetch_min(&tally->lowest, index);
+template <class Bits>
+struct Notice {
+  Compare<Bits> compare;
+  int* found;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    compare(i, [&](std::int64_t /*index*/) { *found = 1; });
   }
 };
 
+/// Counts the mismatches, or finds the lowest above `after`.
+template <class Bits>
+struct Tally {
+  Compare<Bits> compare;
+  bool counts;
+  std::int64_t after = -1;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& result) const {
+    compare(i, [&](std::int64_t index) {
+      if (counts) {
+        ++result;
+      } else if (after < index && index < result) {
+        result = index;
+      }
+    });
+  }
+};
+
+/// A right output costs one pass. A wrong one is tallied by reductions: some versions of Kokkos
+/// make an atomic sum a loop of compare-and-swap, which takes minutes for a million mismatches.
 template <class Bits>
 Mismatches compare_as(const Comparison& comparison) {
   const std::int64_t work =
       comparison.coverage == Coverage::sparse ? comparison.output_size : comparison.value_count;
-  static const DeviceArray<Tally> device_tally(1);
+  const Compare<Bits> compare{comparison};
+  static const DeviceArray<int> found(1);
+  found.fill(0);
+  pentathlon::backend::launch_range("harness::compare", exec(), work, Notice<Bits>{compare, found.data()});
   Mismatches mismatches;
-  while (mismatches.first.size() < examples_wanted) {
-    Tally tally{0, comparison.output_size};
-    device_tally.write(&tally, sizeof tally);
-    const std::int64_t after = mismatches.first.empty() ? -1 : mismatches.first.back();
-    pentathlon::backend::launch_range("harness::compare", exec(), work,
-                                      Compare<Bits>{comparison, after, device_tally.data()});
-    device_tally.read(&tally, sizeof tally);
-    mismatches.count = static_cast<std::int64_t>(tally.count);
-    if (tally.lowest == comparison.output_size) break;
-    mismatches.first.push_back(tally.lowest);
+  if (found.to_host()[0] == 0) return mismatches;
+
+  const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> all(exec(), 0, work);
+  Kokkos::parallel_reduce("harness::count", all, Tally<Bits>{compare, true}, mismatches.count);
+  for (std::int64_t lowest = -1; static_cast<std::int64_t>(mismatches.first.size()) < std::min(examples_wanted, mismatches.count);) {
+    const Tally<Bits> next{compare, false, lowest};
+    Kokkos::parallel_reduce("harness::lowest", all, next, Kokkos::Min<std::int64_t, Kokkos::HostSpace>(lowest));
+    exec().fence();
+    mismatches.first.push_back(lowest);
   }
   return mismatches;
 }
