@@ -7,6 +7,7 @@
 #include <pentathlon/resolve/variants/branchy.hpp>
 #include <pentathlon/resolve/variants/naive.hpp>
 #include <pentathlon/resolve/variants/team.hpp>
+#include <pentathlon/resolve/variants/tiled.hpp>
 #include <pentathlon/support/overlap.hpp>
 #include <string_view>
 #include <type_traits>
@@ -14,7 +15,7 @@
 namespace pentathlon {
 
 namespace resolve_variants {
-using All = support::VariantList<Auto, Naive, Branchy, Branchless, Team>;
+using All = support::VariantList<Auto, Naive, Branchy, Branchless, Team, Tiled>;
 }
 
 namespace detail::resolve {

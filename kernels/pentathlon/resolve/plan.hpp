@@ -77,12 +77,60 @@ inline TeamPlan plan_teams(const Shape& shape, const backend::Device& device,
                             std::int64_t{device.processors} * table.teams_per_processor});
 }
 
-/// What `auto` runs.
-enum class Plan { branchless, team };
+/// How `tiled` cuts up dense matrices. A line is a run of memory with `width` columns: one column,
+/// or a whole row-major matrix. A tile is `groups` whole groups of a line, and `slices` threads
+/// share each of their columns.
+struct TilePlan {
+  int width = 1;
+  int groups = 0;
+  int slices = 1;
+  std::int64_t tiles_per_line = 0;
+  std::int64_t tiles = 0;
+};
 
-inline Plan plan(const Shape& shape, const backend::Device& /*device*/,
+/// It has no tiles if the matrices have gaps, or if a group is too large for one.
+inline TilePlan plan_tiles(const Shape& shape, const backend::Device& device,
+                           const tuning::GpuResolve& table) {
+  TilePlan plan;
+  const std::int64_t width = shape.row_major ? shape.columns : 1;
+  const int entry_bytes = shape.flag_bytes + shape.gain_bytes + 1;
+  // The rest is for the candidates of the slices, and for the part chunks at the ends.
+  const int most_bytes = static_cast<int>(device.shared_bytes) - 16 * table.tile_threads - 256;
+  if (!shape.is_dense || shape.groups * shape.columns == 0 ||
+      width > most_bytes / entry_bytes / shape.size) {
+    return plan;
+  }
+  plan.width = static_cast<int>(width);
+  const std::int64_t lines = shape.columns / width;
+  const int entries = plan.width * shape.size;
+  const auto spread =
+      support::ceil_div(shape.groups * lines, device.processors * table.teams_per_processor);
+  plan.groups = static_cast<int>(std::clamp<std::int64_t>(table.tile_bytes / entry_bytes / entries,
+                                                          1, std::min(spread, shape.groups)));
+  // A last round of columns for a few threads would take as long as a full one.
+  if (const int round = table.tile_threads / plan.width; round > 0 && plan.groups > round)
+    plan.groups -= plan.groups % round;
+  plan.slices = std::clamp(table.tile_threads / (plan.groups * plan.width), 1,
+                           static_cast<int>(std::sqrt(shape.size)));
+  plan.tiles_per_line = support::ceil_div(shape.groups, plan.groups);
+  plan.tiles = plan.tiles_per_line * lines;
+  if (plan.tiles > (std::int64_t{1} << 31) / table.tile_threads) plan.tiles = 0;
+  return plan;
+}
+
+/// What `auto` runs.
+enum class Plan { branchless, team, tiled };
+
+inline Plan plan(const Shape& shape, const backend::Device& device,
                  const tuning::GpuResolve& table) {
-  return shape.size > table.longest_for_one_thread ? Plan::team : Plan::branchless;
+  const bool is_short = shape.size <= table.longest_for_one_thread;
+  const bool is_wide = shape.row_major && shape.columns * shape.flag_bytes >= table.coalesced_bytes;
+  if (shape.flag_bytes >= 4 && is_short && (is_wide || shape.size <= 2)) return Plan::branchless;
+  if (shape.groups * shape.size * shape.columns < table.fewest_for_tiles)
+    return is_short ? Plan::branchless : Plan::team;
+  if (plan_tiles(shape, device, table).tiles > 0) return Plan::tiled;
+  const bool has_wide_bytes = is_wide && shape.flag_bytes == 1 && shape.size <= table.longest_for_byte_flags;
+  return is_short || has_wide_bytes ? Plan::branchless : Plan::team;
 }
 
 inline Plan plan(const Shape& shape, const backend::Device& device,

@@ -58,11 +58,22 @@ struct GpuSort {
   int large_ways = 16;
 };
 
-/// A tile of `width` columns, halo included, with `height` outputs in each. `carveout` is the
-/// percentage of a multiprocessor's most shared memory to set aside; the rest is L1 cache.
+/// A tile of `width` columns, halo included, with `depth` strips of `height` outputs in each.
+/// `carveout` is the percentage of a multiprocessor's most shared memory to set aside; the rest is
+/// L1 cache.
 struct Columns {
   int width;
   int height;
+  int carveout;
+  int depth = 1;
+};
+
+/// A tile of `width` x `height` outputs in each plane, with a `strip` of rows for each thread.
+struct Ring {
+  int width;
+  int height;
+  int strip;
+  int registers;
   int carveout;
 };
 
@@ -85,15 +96,32 @@ struct GpuStencil {
   /// For a function that loads its weights, once for each strip.
   int most_high_rows = 9;
   Columns high{128, 24, 43};
-  /// For windows with a third axis, on which a tile has `deep_planes` outputs, or half as many for
-  /// a window of over 3 planes.
-  Columns deep{128, 8, 71};
-  int deep_planes = 4;
+  /// For windows of two axes behind a channel axis, whose halos take many columns.
+  Columns channels{256, 16, 57};
+  Columns channels_wide_elements{256, 8, 57};
+  /// For windows of three axes or more.
+  Columns deep{128, 8, 71, 4};
+  Columns deep_wide_elements{128, 8, 71, 1};
   int deep_registers = 96;
+  /// For windows of over 64 elements, up to `most_column_taps`.
+  Columns large_window{128, 16, 57};
+  int most_column_taps = 128;
+  /// For strips whose outputs lie far apart, and share nothing.
+  Columns spread{256, 16, 57};
+  Columns spread_wide_elements{256, 8, 57};
   /// The most elements that a thread stages through its registers.
   int longest_column = 72;
-  /// Column tiles may launch this many threads' work for each output, at the array's edges.
-  double most_column_overhead = 2.2;
+  /// What makes one layout of columns dearer than another: spread strips, and each run of
+  /// neighbours in memory, for the sectors that it shares. Box tiles beat the dearest.
+  double spread_cost = 1.9;
+  double run_cost_bytes = 32;
+  double most_column_cost = 12;
+
+  Ring ring{32, 16, 4, 64, 85};
+  int most_taps_without_ring = 64;
+  int rings_per_processor = 8;
+  /// Rings may launch this many threads' work for each output, at the array's edges.
+  double most_ring_overhead = 4;
 
   Tile box{128, 8};
   /// Copies to shared memory bypass L1.
@@ -125,6 +153,16 @@ struct GpuResolve {
   int fan_in = 4;
   /// Below this many rows a thread, a second launch costs more than the idle processors do.
   int rows_worth_a_part = 32;
+
+  /// A team of `tiled`, and the shared memory that it should take.
+  int tile_threads = 128;
+  int tile_bytes = 24 * 1024;
+  /// `tiled` takes this many entries or more, unless `branchless` coalesces as well: for groups of
+  /// two, and for short ones whose rows have `coalesced_bytes` of flags.
+  std::int64_t fewest_for_tiles = 1 << 18;
+  int coalesced_bytes = 32;
+  /// The limit of one thread where rows of so many bytes have flags of one byte, and fit no tile.
+  int longest_for_byte_flags = 48;
 };
 
 struct GpuDomain {
@@ -138,6 +176,10 @@ struct GpuDomain {
   /// Lines of this many chunks begin at a whole cache line, and at a whole sector.
   int chunks_for_cache_lines = 64;
   int chunks_for_sectors = 16;
+  /// A team that copies to another layout. Both numbers are powers of two, and 8-byte elements have
+  /// half the items.
+  Tile transposition{256, 16};
+  int transposition_carveout = 57;
 };
 
 struct GpuFetch {
@@ -152,6 +194,11 @@ struct GpuFetch {
   int bins_per_trial = 8;
   int narrowest_for_fused = 512;
   int widest_for_tiled = 8192;
+  /// A team for one row of bins has a repeat in flight for each thread.
+  int row_threads = 256;
+  int row_carveout = 71;
+  int most_trials_for_rows = 96;
+  int fewest_repeats_for_rows = 64;
   int inspection_threads = 1024;
 };
 
@@ -171,8 +218,8 @@ struct GpuVisibility {
   double most_share_for_cells = 0.02;
   /// A cell's nodes are searched in groups, which shrink until each walking warp has this many.
   int groups_per_warp = 4;
-  /// The warps that share a cell's candidates.
-  int merge_parts = 8;
+  /// The warps that merge a cell's candidates, for each 32 of its nodes.
+  int merge_parts = 4;
   /// The layers whose loads a thread has in flight as it summarises the map.
   int summary_depth = 4;
   /// The loads that a lane has in flight: of the map, of its summary, and of a cell's candidates.
@@ -182,6 +229,12 @@ struct GpuVisibility {
   int candidate_loads = 4;
   /// The rows of the dense matrix that a thread writes.
   int writer_rows = 4;
+  /// From this many nodes on, each warp writes the tile of the matrix that it has searched.
+  int fewest_nodes_for_fusion = 4096;
+  /// A line's further suspect stretches wait for the verdict on its first few, if so many of a
+  /// warp's lines have more.
+  int suspects_at_once = 2;
+  int fewest_lanes_to_wait = 12;
 };
 
 struct GpuTable {

@@ -40,6 +40,12 @@ struct HostStencil {
   /// What each row of a box costs besides its elements, for the cache lines that it shares.
   int row_cost = 256;
   int least_box_outputs = 512;
+  /// A flat tile has outputs for so many bytes of a row, and room for a halo. Run-time windows up to
+  /// `unrolled_widths` get code for their width.
+  int flat_row_bytes = 1024;
+  int flat_halo = 16;
+  int narrowest_flat_tile = 16;
+  int unrolled_widths = 7;
   double serial_vector_reads = 32768;
   double serial_scalar_reads = 4096;
 };
@@ -67,6 +73,8 @@ struct HostDomain {
   /// A work item has enough elements to hide the divisions that place it.
   std::int64_t shortest_stretch = 256;
   std::int64_t longest_stretch = 1 << 16;
+  /// A copy to another layout reads this many cache lines by turns, which may share a cache set.
+  std::int64_t transposed_stretch = 16;
   int items_per_thread = 8;
   /// Each line may miss the cache, however short.
   std::int64_t serial_lines = 1 << 8;

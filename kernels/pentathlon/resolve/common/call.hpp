@@ -68,7 +68,17 @@ struct Groups {
   bool row_major;
   Numbering numbering{count, gain.extent[1], row_major};
 
-  Shape shape() const { return {size, count, columns(), row_major}; }
+  Shape shape() const {
+    const bool dense = is_dense(assigned) && is_dense(gain) && is_dense(output);
+    return {size, count, columns(), row_major, dense, sizeof(Flag), sizeof(Gain)};
+  }
+
+  template <class T>
+  bool is_dense(const support::Strided<T, 2>& matrix) const {
+    if (!row_major || columns() == 1) return matrix.stride[0] == 1;
+    return matrix.stride[0] == columns() && matrix.stride[1] == 1;
+  }
+
   PENTATHLON_INLINE std::int64_t columns() const { return gain.extent[1]; }
   PENTATHLON_INLINE std::int64_t segments() const { return count * columns(); }
 

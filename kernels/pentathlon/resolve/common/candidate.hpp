@@ -25,9 +25,12 @@ struct Candidate {
   }
 
   /// For candidates that come in any order.
-  PENTATHLON_INLINE void merge(const Candidate& other) {
+  PENTATHLON_INLINE void merge(const Candidate& other) { merge_if(true, other); }
+
+  PENTATHLON_INLINE void merge_if(bool assigned, const Candidate& other) {
     const bool wins_tie = (other.row < row) & !outranks_without_branch(gain, other.gain);
-    take_if(outranks_without_branch(other.gain, gain) | wins_tie, other.gain, other.row);
+    take_if(assigned & (outranks_without_branch(other.gain, gain) | wins_tie), other.gain,
+            other.row);
   }
 
   PENTATHLON_INLINE void take_if(bool better, Gain new_gain, int new_row) {

@@ -11,6 +11,10 @@ struct Shape {
   std::int64_t groups;
   std::int64_t columns;
   bool row_major;
+  /// Whether each column, or else the whole of each matrix, is one run of memory.
+  bool is_dense = false;
+  int flag_bytes = 4;
+  int gain_bytes = 8;
 };
 
 }  // namespace pentathlon::detail::resolve
