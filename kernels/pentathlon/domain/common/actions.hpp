@@ -47,7 +47,15 @@ struct Copy {
       from = with_lines_joined(from);
       to = with_lines_joined(to);
     }
+    // A walk that takes a few lines at a time then uses the whole of the source's cache lines.
+    if (memory_order(from)[0] == 2) {
+      from = reordered(from, {0, 2, 1});
+      to = reordered(to, {0, 2, 1});
+    }
   }
+
+  /// Whether the source's fastest axis is another than the target's.
+  bool transposes() const { return memory_order(from)[0] != 0; }
 
   PENTATHLON_INLINE Index extent(int axis) const { return to.extent[axis]; }
   PENTATHLON_INLINE void operator()(Index i, Index j, Index k) const {

@@ -30,6 +30,8 @@ struct Shape {
   ActionKind kind;
   Index line_length;
   Index lines;
+  /// Whether it is a copy to another layout.
+  bool transposes = false;
 };
 
 /// What every variant of extract, insert and for_each is given.
@@ -45,7 +47,10 @@ struct Call {
   }
 
   Shape shape() const {
-    return {Action::kind, action.extent(0), size() == 0 ? 0 : action.extent(1) * action.extent(2)};
+    Shape shape{Action::kind, action.extent(0),
+                size() == 0 ? 0 : action.extent(1) * action.extent(2)};
+    if constexpr (Action::kind == ActionKind::copy) shape.transposes = action.transposes();
+    return shape;
   }
 
   std::string label(std::string_view variant) const {

@@ -15,7 +15,8 @@ struct Auto : support::Variant {
   template <class Exec>
   static std::string_view run(const detail::fetch::Call<Exec>& call) {
     if constexpr (backend::is_gpu<Exec>) {
-      const detail::fetch::Shape shape{call.folds.width(), call.folds.trials()};
+      const detail::fetch::Shape shape{call.folds.width(), call.folds.trials(),
+                                       call.folds.samples()};
       const auto choice = plan(shape, backend::device_of(call.exec), tuning::gpu.fetch);
       if (choice == detail::fetch::Plan::fused) return support::run_variant<Fused>(call);
     }

@@ -10,13 +10,17 @@
 // 2. It loads the chunk, and shifts it into place if the source is aligned otherwise.
 // 3. It stores the chunk at once, or at a line's end only the elements that belong to the line.
 //
-// That needs contiguous lines and elements of 1, 2, 4 or 8 bytes; other arrays go to `flat`. A host
-// thread copies stretches of lines, with vectors, memcpy or streaming stores by their length.
+// A copy to another layout goes through a tile in shared memory instead. Other arrays without
+// contiguous lines, and elements of other than 1, 2, 4 or 8 bytes, go to `flat`.
+//
+// A host thread copies stretches of lines, with vectors, memcpy or streaming stores by their
+// length.
 
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/domain/plan.hpp>
 #include <pentathlon/domain/variants/flat.hpp>
 #include <pentathlon/domain/variants/tiled/gpu.hpp>
+#include <pentathlon/domain/variants/tiled/gpu_transposition.hpp>
 #include <pentathlon/domain/variants/tiled/host.hpp>
 #include <pentathlon/support/dispatch.hpp>
 
@@ -37,6 +41,13 @@ struct Tiled : support::Variant {
                              stretches.is_serial || kernel.items() == 1, kernel);
       return name;
     } else {
+      if constexpr (Action::lanes > 0 && Action::kind == ActionKind::copy) {
+        constexpr tuning::Tile tile = tuning::gpu.domain.transposition;
+        if (call.action.transposes() && launch_transposition<tile.threads, tile.items>(
+                                            call.label(name), call.exec, call.action)) {
+          return name;
+        }
+      }
       if constexpr (Action::lanes > 0) {
         if (call.action.has_chunks()) {
           const ChunkKernel<Action> kernel(
