@@ -74,6 +74,29 @@ void launch_block_writer(const PairsCall<Exec>& call, const EdgeBits& bits) {
                         writer);
 }
 
+/// Writes `rows` entries of `column` from row `top` on, whose edges are the bits of `edges`. The
+/// lanes of a warp take neighbouring columns, and work out their first distances side by side.
+PENTATHLON_INLINE void write_column(const Positions& positions,
+                                    const support::Strided<double, 2>& dense, int top, int rows,
+                                    int column, std::uint32_t edges) {
+  const auto next_distance = [&] {
+    return edges == 0 ? 0
+                      : distance(point_at(positions, top + backend::lowest_one(edges)),
+                                 point_at(positions, column));
+  };
+  double* to = &dense(top, column);
+  double length = next_distance();
+  PENTATHLON_NO_UNROLL
+  for (int row = 0; row < rows; ++row, to += dense.stride[0]) {
+    const bool is_edge = (edges >> row & 1U) != 0;
+    backend::store_once(to, is_edge ? length : 0.0);
+    if (is_edge) {
+      edges &= edges - 1;
+      length = next_distance();
+    }
+  }
+}
+
 /// On a CPU a thread clears a row, which then stays in its cache for the distances.
 template <class Exec>
 void launch_row_writer(const PairsCall<Exec>& call, const EdgeBits& bits) {

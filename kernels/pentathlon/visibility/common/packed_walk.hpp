@@ -59,6 +59,8 @@ PENTATHLON_INLINE bool is_stretch_clear(const PackedMap& map, const Voxel& a, co
 }
 
 inline constexpr int loads_in_flight = tuning::gpu.visibility.summary_loads;
+inline constexpr int suspects_at_once = tuning::gpu.visibility.suspects_at_once;
+inline constexpr int fewest_lanes_to_wait = tuning::gpu.visibility.fewest_lanes_to_wait;
 
 /// Bit k tells whether stretch k of the span is suspect.
 PENTATHLON_INLINE std::uint32_t find_suspects(const PackedMap& map, const Dda& dda) {
@@ -122,9 +124,16 @@ PENTATHLON_INLINE bool sees(const PackedMap& map, Warp warp, bool active, const 
         clear = !is_suspect(map, dda, first) || is_stretch_clear(map, a, b, skipped, dda, first);
       }
     } else {
-      const std::uint32_t suspects = open ? find_suspects(map, Dda(a, b, skipped)) : 0;
-      if (support::any(warp, suspects != 0))
-        clear &= are_suspects_clear(map, warp, a, b, skipped, suspects);
+      std::uint32_t suspects = open ? find_suspects(map, Dda(a, b, skipped)) : 0;
+      while (support::any(warp, suspects != 0)) {
+        // Among walls most lines end at one of their first suspects, and the rest need no test.
+        std::uint32_t later = suspects;
+        PENTATHLON_UNROLL
+        for (int k = 0; k < suspects_at_once; ++k) later &= later - 1;
+        if (backend::count_ones(warp.ballot(later != 0)) < fewest_lanes_to_wait) later = 0;
+        clear &= are_suspects_clear(map, warp, a, b, skipped, suspects ^ later);
+        suspects = clear ? later : 0;
+      }
     }
   }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 // The search of `tiled` and `bitmap`. A warp takes a tile of the matrix, one band high, on or above
-// the diagonal, and notes its edges for the tile and for its mirror image.
+// the diagonal, and notes its edges for the tile and for its mirror image. For a large matrix on a
+// GPU it writes both at once instead, so that some warps keep the memory busy while others walk
+// lines.
 
 #include <cstdint>
 #include <pentathlon/support/table_of.hpp>
@@ -44,6 +46,8 @@ struct TileSearch {
   int width;
   /// The tiles of the first band. Later bands have fewer.
   int spans;
+  /// Written if `bits` has no words.
+  support::Strided<double, 2> dense;
 
   template <class Warp>
   PENTATHLON_INLINE void operator()(Warp warp, std::int64_t item, TileScratch& scratch) const {
@@ -68,29 +72,51 @@ struct TileSearch {
     warp.barrier();
 
     for (int k = warp.lane; k < padded; k += Warp::lanes) {
-      if (skipped + k < 32) {  // The square on the diagonal is its own mirror image.
-        if (k < tile.rows) bits.word(band, top + k) = scratch.edges[k] | scratch.mirrored[k];
-      } else {
-        if (k < tile.columns) bits.word(band, tile.left + k) = scratch.edges[k];
-        bits.word((tile.left + k) / 32, top + k % 32) = scratch.mirrored[k];
-      }
+      // The square on the diagonal is its own mirror image.
+      const bool is_diagonal = skipped + k < 32;
+      if (k < tile.columns)
+        put(band, tile.left + k, scratch.edges[k] | (is_diagonal ? scratch.mirrored[k] : 0));
+      if (!is_diagonal) put((tile.left + k) / 32, top + k % 32, scratch.mirrored[k]);
+    }
+  }
+
+  /// The `edges` between `node` and the nodes of `band`.
+  PENTATHLON_INLINE void put(int band, int node, std::uint32_t edges) const {
+    if (bits.words != nullptr) {
+      bits.word(band, node) = edges;
+    } else {
+      write_column(nodes.positions, dense, band * 32, support::min(bits.count - band * 32, 32),
+                   node, edges);
     }
   }
 };
 
+/// Whether each row begins a sector of 32 bytes. Otherwise tiles share sectors, and writing their
+/// parts at different times takes three times as long.
+inline bool has_aligned_rows(const support::Strided<double, 2>& dense) {
+  return dense.stride[1] == 1 && dense.stride[0] % 4 == 0 && backend::is_aligned(dense.data, 32);
+}
+
 template <class Exec, class Map>
 void run_tiles(const char* label, const PairsCall<Exec>& call, const Map& map) {
   const Exec& exec = call.scene.exec();
-  const EdgeBits bits = allocate_edge_bits(call);
+  const bool fuses = backend::is_gpu<Exec> && call.graph == nullptr &&
+                     call.count() >= tuning::gpu.visibility.fewest_nodes_for_fusion && has_aligned_rows(call.dense);
+  if (fuses) {
+    store_nodes(call);  // This finds stray nodes before any output is written.
+    call.confirm();
+  }
+  const EdgeBits bits = fuses ? EdgeBits{{nullptr, call.count()}} : allocate_edge_bits(call);
   const int width =
       plan_tile_width(bits.count, backend::device_of(exec), support::table_of<Exec>().visibility);
   const int spans = support::ceil_div(bits.count, width);
-  launch_walks<TileScratch>(label, exec, std::int64_t{bits.bands()} * spans,
-                            TileSearch<Map>{map, GivenNodes(call), call.range, bits, width, spans});
-  if (call.graph == nullptr) {
-    dense_from_bits(call, bits);
-  } else {
+  launch_walks<TileScratch>(
+      label, exec, std::int64_t{bits.bands()} * spans,
+      TileSearch<Map>{map, GivenNodes(call), call.range, bits, width, spans, call.dense});
+  if (call.graph != nullptr) {
     graph_from_bits(call, bits);
+  } else if (!fuses) {
+    dense_from_bits(call, bits);
   }
 }
 

@@ -4,61 +4,12 @@
 // the nodes of the cells around it, in ascending order. The rows of the graph, which are parts of
 // those lists, then need no sorting.
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/csr.hpp>
+#include <pentathlon/visibility/variants/cell_list/grid.hpp>
 
 namespace pentathlon::detail::visibility {
-
-struct CellGrid {
-  Voxel cells;
-  /// Cells a voxel, on each axis.
-  Point density;
-  double voxel_size;
-
-  /// Cells are widened where there would otherwise be many more of them than nodes.
-  static CellGrid covering(const Grid& grid, const Range& range, int nodes) {
-    // The margins cover the rounding of every step.
-    double side = std::max(range.voxels(), 1.0) * (1 + 1e-9) + 1e-5;
-    const auto along = [&](int extent) { return std::max(std::floor(extent / side), 1.0); };
-    const double most = std::min(4.0 * nodes + 64, 0x1p28);
-    while (along(grid.extent.x) * along(grid.extent.y) * along(grid.extent.z) > most) side *= 1.1;
-    const Point cells{along(grid.extent.x), along(grid.extent.y), along(grid.extent.z)};
-    return {{static_cast<int>(cells.x), static_cast<int>(cells.y), static_cast<int>(cells.z)},
-            {cells.x / std::max(grid.extent.x, 1), cells.y / std::max(grid.extent.y, 1),
-             cells.z / std::max(grid.extent.z, 1)},
-            grid.voxel_size};
-  }
-
-  PENTATHLON_INLINE int count() const { return cells.x * cells.y * cells.z; }
-
-  PENTATHLON_INLINE int cell_of(const Point& point) const {
-    return (bin(point.z, density.z, cells.z) * cells.y + bin(point.y, density.y, cells.y)) *
-               cells.x +
-           bin(point.x, density.x, cells.x);
-  }
-
-  PENTATHLON_INLINE int bin(double metres, double per_voxel, int bins) const {
-    const double place = (metres / voxel_size + 0.5) * per_voxel;
-    // The point of a stray node may be anything.
-    return place > 0 ? static_cast<int>(support::min(place, bins - 1.0)) : 0;
-  }
-
-  /// Calls `visit(other)` for `cell` and each cell that touches it.
-  template <class Visit>
-  PENTATHLON_INLINE void around(int cell, const Visit& visit) const {
-    const Voxel at{cell % cells.x, cell / cells.x % cells.y, cell / cells.x / cells.y};
-    for (int z = support::max(at.z - 1, 0); z <= support::min(at.z + 1, cells.z - 1); ++z) {
-      for (int y = support::max(at.y - 1, 0); y <= support::min(at.y + 1, cells.y - 1); ++y) {
-        for (int x = support::max(at.x - 1, 0); x <= support::min(at.x + 1, cells.x - 1); ++x) {
-          visit((z * cells.y + y) * cells.x + x);
-        }
-      }
-    }
-  }
-};
 
 /// What each cell has of the four things that are stored cell after cell. A group is as many of a
 /// cell's members as one warp searches, and has a word of edges for each candidate.
@@ -118,21 +69,26 @@ PENTATHLON_INLINE int count_below(const int* values, int size, int value) {
 }
 
 /// Merges the members of the cells around each cell into its `candidates`. A node's place is the
-/// number of lower nodes in all those cells.
+/// number of lower nodes in all those cells. The work is dealt out by groups, which empty cells
+/// lack.
 template <class Exec>
-void launch_merge(const Exec& exec, const CellTable& table, const int* members, int* candidates) {
-  constexpr int parts = support::table_of<Exec>().visibility.merge_parts;
+void launch_merge(const Exec& exec, const CellTable& table, const int* members,
+                  const int* group_cells, std::int64_t groups, int* candidates) {
+  // Small groups are many, and need fewer warps each.
+  const int parts = support::ceil_div(
+      support::table_of<Exec>().visibility.merge_parts * table.group_size, most_search_rows);
   launch_warps(
-      "pentathlon::visibility::merge", exec, std::int64_t{table.grid.count()} * parts,
+      "pentathlon::visibility::merge", exec, groups * parts,
       KOKKOS_LAMBDA(backend::Warp<Exec> warp, std::int64_t item) {
-        const auto cell = static_cast<int>(item / parts);
+        const int cell = group_cells[item / parts];
+        const auto part = static_cast<int>(item - table.first(CellTable::groups, cell) * parts);
+        const int step = table.size(CellTable::groups, cell) * parts * warp.lanes;
         int* const list = candidates + table.first(CellTable::candidates, cell);
         const int count = table.size(CellTable::candidates, cell);
         const auto members_of = [&](int other) {
           return members + table.first(CellTable::members, other);
         };
-        for (int k = static_cast<int>(item % parts) * warp.lanes + warp.lane; k < count;
-             k += parts * warp.lanes) {
+        for (int k = part * warp.lanes + warp.lane; k < count; k += step) {
           int node = 0;
           int rest = k;
           table.grid.around(cell, [&](int other) {
@@ -197,7 +153,7 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int g
           group_cells[table.first(CellTable::groups, cell) + rank / group_size] = cell;
         }
       });
-  launch_merge(exec, table, members, candidates);
+  launch_merge(exec, table, members, group_cells, total(CellTable::groups), candidates);
   return {table,
           members,
           node_cells,
