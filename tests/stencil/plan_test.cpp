@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <pentathlon/stencil/plan.hpp>
 
 #include "tests/support/devices.hpp"
@@ -27,13 +28,46 @@ Kernel kernel(int side, int window, int step, bool is_fixed, const backend::Devi
   return plan(InputShape<2>{sliding, extents, strides, kind}, device, table).kernel;
 }
 
-TEST(StencilPlan, AGpuTakesColumnsForSmallFixedWindowsOnWideArrays) {
+/// For a dense array of floats, a fixed window and the shape `same`, in memory order.
+Plan<3> plan_on_h100(const Point<std::int64_t, 3>& size, const Point<int, 3>& window,
+                     const tuning::GpuStencil& table = tuning::sm_90.stencil) {
+  const Sliding<3> sliding{size, window, {{1, 1, 1}}, {{window[0] / 2, window[1] / 2, window[2] / 2}}};
+  const std::int64_t strides[3] = {1, size[0], size[0] * size[1]};
+  FunctionKind kind;
+  kind.taps = window.product();
+  std::copy_n(window.at, 3, kind.fixed);
+  return plan(InputShape<3>{sliding, size.at, strides, kind}, h100, table);
+}
+
+TEST(StencilPlan, AGpuTakesColumnsForSmallFixedWindowsAndStepsOfOne) {
   const auto& table = tuning::sm_90.stencil;
-  EXPECT_EQ(kernel(1701, 5, 1, true, h100, table), Kernel::column_tiles);
-  EXPECT_EQ(kernel(32, 5, 1, true, h100, table), Kernel::box_tiles);
-  EXPECT_EQ(kernel(1701, 9, 1, true, h100, table), Kernel::box_tiles);
+  EXPECT_EQ(kernel(1701, 5, 1, true, h100, table), Kernel::overlapping_columns);
+  EXPECT_EQ(kernel(1701, 9, 1, true, h100, table), Kernel::overlapping_columns);
+  EXPECT_EQ(kernel(1701, 13, 1, true, h100, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 5, 1, false, h100, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 5, 2, true, h100, table), Kernel::box_tiles);
+}
+
+TEST(StencilPlan, ColumnsKeepMostThreadsBusyOnAnyShape) {
+  const Point<std::int64_t, 3> sizes[] = {{{32, 32, 30000}}, {{11, 1701, 1701}}, {{257, 257, 257}}};
+  for (const auto& size : sizes) {
+    for (const Point<int, 3>& window : {Point<int, 3>{{9, 1, 1}}, {{1, 7, 1}}, {{5, 5, 1}}, {{1, 5, 5}}, {{3, 3, 3}}}) {
+      const ColumnLayout<3> columns = plan_on_h100(size, window).columns;
+      EXPECT_GT(columns.teams, 0);
+      EXPECT_LT(columns.cost, 4);
+    }
+  }
+}
+
+TEST(StencilPlan, StripsAreSpreadWhereTheyWouldNotCoalesce) {
+  EXPECT_EQ(plan_on_h100({{50'000'000, 1, 1}}, {{9, 1, 1}}).kernel, Kernel::spread_columns);
+  EXPECT_EQ(plan_on_h100({{3, 10'000'000, 1}}, {{1, 7, 1}}).kernel, Kernel::spread_columns);
+  EXPECT_EQ(plan_on_h100({{3000, 10'000, 1}}, {{1, 7, 1}}).kernel, Kernel::overlapping_columns);
+}
+
+TEST(StencilPlan, DeepWindowsGetARingOfPlanesOnWideArrays) {
+  EXPECT_EQ(plan_on_h100({{400, 400, 400}}, {{9, 9, 9}}).kernel, Kernel::plane_ring);
+  EXPECT_EQ(plan_on_h100({{4, 4000, 4000}}, {{9, 9, 9}}).kernel, Kernel::box_tiles);
 }
 
 TEST(StencilPlan, AGpuStagesNothingThatWouldNotPayOrFit) {
@@ -53,8 +87,8 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
 
 TEST(StencilPlan, FollowsItsTable) {
   tuning::GpuStencil table;
-  table.usual.width = 32;
-  EXPECT_EQ(kernel(56, 5, 1, true, h100, table), Kernel::column_tiles);
+  table.most_column_taps = 169;
+  EXPECT_EQ(kernel(1701, 13, 1, true, h100, table), Kernel::overlapping_columns);
 }
 
 }  // namespace

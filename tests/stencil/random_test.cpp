@@ -151,7 +151,20 @@ TEST_P(StencilForm, EmptyOnEachAxis) {
   }
 }
 
-// A GPU's tiles have up to 128 columns, strips 4, 8 or 16 rows, and a host's runs 2,048 columns.
+// With steps of 1, a GPU cuts each axis into chunks, strips or tiles of up to a few dozen elements.
+TEST_P(StencilForm, BlocksOfManyTiles) {
+  for (int trial = 0; trial < 4 && !HasFailure(); ++trial) {
+    Geometry geometry = draw_window(form, random);
+    if (form.window_rank > 3) geometry.shape = Shape::same;
+    for (int axis = 0; axis < form.input_rank; ++axis) {
+      const bool is_long = axis < 3 && (form.input_rank < 5 || axis == trial);
+      geometry.input[axis] = is_long ? random.between(9, 36) : random.between(1, 2);
+    }
+    expect_right(form, geometry, draw_order(form, random), random);
+  }
+}
+
+// A GPU's tiles have 128 or 256 columns, strips 4, 8 or 16 rows, and a host's runs 2,048 columns.
 TEST_P(StencilForm, AroundTheEdgesOfTiles) {
   const std::int64_t sizes[][2] = {{123, 15}, {124, 16}, {125, 17}, {126, 31}, {127, 32},
                                    {128, 33}, {129, 24}, {253, 23}, {2047, 4}, {2049, 5}};

@@ -3,115 +3,23 @@
 #include <cstdint>
 #include <optional>
 #include <pentathlon/backend/device.hpp>
+#include <pentathlon/stencil/common/column_layout.hpp>
+#include <pentathlon/stencil/common/ring_layout.hpp>
 #include <pentathlon/stencil/common/tiling.hpp>
 #include <pentathlon/tuning/tables.hpp>
 
 namespace pentathlon::detail::stencil {
 
-/// What the types of a call say. Axes are in memory order.
-struct FunctionKind {
-  /// Of a preprocessed element.
-  int value_bytes = 4;
-  /// The input's elements that a GPU thread copies at once.
-  int chunk = 4;
-  int caller_rank = 2;
-  int outputs = 1;
-  /// The elements of a fixed window, and its first extents. A run-time window has 0 and ones.
-  std::int64_t taps = 0;
-  int fixed[3] = {1, 1, 1};
-  /// A function that cannot hold a weight for each element may load them, once for each strip.
-  bool may_load_weights = false;
+enum class Kernel { naive, registers, overlapping_columns, spread_columns, plane_ring, box_tiles };
 
-  /// Whether the compiler can unroll the window, and so see which elements two windows share.
-  constexpr bool can_share() const { return taps > 0 && taps <= 64; }
-};
-
-template <int Rank>
-struct InputShape {
-  const Sliding<Rank>& sliding;
-  const std::int64_t (&extents)[Rank];
-  const std::int64_t (&strides)[Rank];
-  FunctionKind kind;
-};
-
-enum class Kernel { naive, registers, column_tiles, box_tiles };
-
+/// A kernel, and the layout that it takes.
 template <int Rank>
 struct Plan {
   Kernel kernel;
-  /// For `box_tiles`.
   std::optional<Tiling<Rank>> tiling = std::nullopt;
+  ColumnLayout<Rank> columns = {};
+  RingLayout<Rank> ring = {};
 };
-
-/// The registers that a GPU thread needs to keep a window and some results in them.
-constexpr int strip_registers(const FunctionKind& kind, const tuning::GpuStencil& table) {
-  const std::int64_t words =
-      kind.can_share() ? support::ceil_div(kind.value_bytes, 4) * kind.taps : 0;
-  return table.strip_registers[words <= table.strip_words       ? 0
-                               : words <= 2 * table.strip_words ? 1
-                                                                : 2];
-}
-
-/// A column tile, which has `height` x `depth` outputs in each of `useful_width` columns, and
-/// stages `rows` x `planes` elements in each of `width`.
-struct ColumnShape : tuning::Columns {
-  int depth = 1;
-  int registers = 0;
-  int useful_width = 0;
-  int rows = 0;
-  int planes = 0;
-  std::size_t shared_bytes = 0;
-  /// Whether the kernel suits the call's types.
-  bool exists = false;
-
-  PENTATHLON_INLINE constexpr int outputs(int axis) const {
-    return axis == 0 ? useful_width : axis == 1 ? height : axis == 2 ? depth : 1;
-  }
-};
-
-constexpr ColumnShape column_shape(const FunctionKind& kind, const tuning::GpuStencil& table) {
-  const int bytes = kind.value_bytes;
-  const bool deep = kind.fixed[2] > 1;
-  const bool low = kind.fixed[1] <= table.most_low_rows && bytes >= 4;
-  const bool high = kind.may_load_weights && bytes == 4 && kind.fixed[1] <= table.most_high_rows;
-  ColumnShape shape{deep        ? table.deep
-                    : low       ? (kind.outputs > 1 ? table.low_with_outputs : table.low)
-                    : high      ? table.high
-                    : bytes > 4 ? table.wide_elements
-                                : table.usual};
-  if (deep && bytes <= 4) shape.depth = table.deep_planes / (kind.fixed[2] > 3 ? 2 : 1);
-  shape.registers = support::max(strip_registers(kind, table), deep ? table.deep_registers : 0);
-  if (!kind.can_share()) return shape;
-  shape.useful_width = shape.width + 1 - kind.fixed[0];
-  shape.rows = shape.height + kind.fixed[1] - 1;
-  shape.planes = shape.depth + kind.fixed[2] - 1;
-  shape.shared_bytes = backend::aligned_scratch_bytes(static_cast<std::size_t>(bytes) *
-                                                      shape.width * shape.rows * shape.planes);
-  // A column must fit in registers, and its rows in a mask of 32 bits.
-  const bool fits = shape.rows * shape.planes <= table.longest_column && shape.rows <= 32 &&
-                    shape.shared_bytes <= backend::gpu_shared_bytes;
-  const bool has_three_axes = kind.taps == kind.fixed[0] * kind.fixed[1] * kind.fixed[2];
-  shape.exists =
-      fits && has_three_axes && kind.caller_rank > 1 && 4 * shape.useful_width >= 3 * shape.width;
-  return shape;
-}
-
-/// Whether column tiles suit the call's values. Most of their threads must have work.
-template <int Rank>
-bool columns_serve(const InputShape<Rank>& shape, const tuning::GpuStencil& table) {
-  constexpr std::int64_t longest = std::int64_t{1} << 30;
-  const ColumnShape columns = column_shape(shape.kind, table);
-  if (!columns.exists) return false;
-  Point<int, Rank> tile;
-  double launched = columns.width / static_cast<double>(columns.useful_width);
-  for (int axis = 0; axis < Rank; ++axis) {
-    if (shape.sliding.step[axis] != 1 || shape.extents[axis] > longest) return false;
-    tile[axis] = columns.outputs(axis);
-    launched *= support::ceil_div(shape.sliding.extents[axis], tile[axis]) * tile[axis];
-  }
-  return launched <= table.most_column_overhead * shape.sliding.extents.product() &&
-         TileGrid<Rank>::can_count(shape.sliding, tile);
-}
 
 /// The elements that a box tile may have.
 constexpr int box_capacity(const FunctionKind& kind, std::size_t shared_bytes) {
@@ -128,6 +36,35 @@ bool is_serial(const Sliding<Rank>& sliding, bool vectorised, const tuning::Host
                     : reads <= table.serial_scalar_reads;
 }
 
+/// The pitch of a host's flat tiles, in elements.
+constexpr int flat_pitch(const FunctionKind& kind, const tuning::HostStencil& table) {
+  return table.flat_row_bytes / kind.value_bytes + table.flat_halo;
+}
+
+/// g++ vectorises across outputs even if the function keeps a loop over the window's rows, but only
+/// if those lie a constant distance apart. So a window that it cannot unroll, and that has two
+/// axes, is staged in flat tiles of a constant pitch.
+template <int Rank>
+std::optional<Tiling<Rank>> plan_flat_tiles(const InputShape<Rank>& shape, const backend::Device& device, const tuning::HostStencil& table) {
+  const Sliding<Rank>& sliding = shape.sliding;
+  const int pitch = flat_pitch(shape.kind, table);
+  const int rows = box_capacity(shape.kind, device.shared_bytes) / pitch;
+  const int widest = shape.kind.taps > 0 ? table.flat_halo + 1 : table.unrolled_widths;
+  if (shape.kind.can_share() || !shape.is_plain() || sliding.extents[0] < table.narrowest_flat_tile ||
+      sliding.window[0] > widest || sliding.window[1] > 2 * rows / 3 ||
+      sliding.window.template product<double>() != 1.0 * sliding.window[0] * sliding.window[1]) {
+    return std::nullopt;
+  }
+  Point<int, Rank> tile;
+  for (int axis = 0; axis < Rank; ++axis) {
+    const int most = axis == 0 ? pitch - table.flat_halo : axis == 1 ? rows + 1 - sliding.window[1] : 1;
+    tile[axis] = static_cast<int>(support::min<std::int64_t>(sliding.extents[axis], most));
+  }
+  auto tiling = lay_out(sliding, shape.strides, tile, 1, table.height, pitch);
+  if (tiling) tiling->is_flat = true;
+  return tiling;
+}
+
 /// Box tiles, or `registers` if a window does not fit in one.
 template <int Rank>
 Plan<Rank> plan_boxes(const InputShape<Rank>& shape, const TileLimits& limits) {
@@ -140,8 +77,17 @@ Plan<Rank> plan_boxes(const InputShape<Rank>& shape, const TileLimits& limits) {
 template <int Rank>
 Plan<Rank> plan_tiled(const InputShape<Rank>& shape, const backend::Device& device,
                       const tuning::GpuStencil& table) {
-  if (columns_serve(shape, table)) return {Kernel::column_tiles};
   const FunctionKind& kind = shape.kind;
+  if (const auto ring = plan_ring(shape, ring_shape(kind, table), device, table))
+    return {Kernel::plane_ring, std::nullopt, {}, *ring};
+  const auto columns = [&](Strips strips) {
+    return plan_columns(shape, column_shape(kind, strips, table), table);
+  };
+  const ColumnLayout<Rank> overlapping = columns(Strips::overlapping);
+  const ColumnLayout<Rank> spread = columns(Strips::spread);
+  if (overlapping.cost <= support::min(spread.cost, table.most_column_cost))
+    return {Kernel::overlapping_columns, std::nullopt, overlapping};
+  if (spread.cost <= table.most_column_cost) return {Kernel::spread_columns, std::nullopt, spread};
   const int parts = table.boxes_per_processor * device.processors;
   return plan_boxes(shape,
                     {kind.chunk, table.box.items, table.box_bytes / kind.value_bytes,
@@ -152,6 +98,7 @@ Plan<Rank> plan_tiled(const InputShape<Rank>& shape, const backend::Device& devi
 template <int Rank>
 Plan<Rank> plan_tiled(const InputShape<Rank>& shape, const backend::Device& device,
                       const tuning::HostStencil& table) {
+  if (const auto flat = plan_flat_tiles(shape, device, table)) return {Kernel::box_tiles, flat};
   const int capacity = box_capacity(shape.kind, device.shared_bytes);
   const int parts = is_serial(shape.sliding, shape.kind.can_share(), table)
                         ? 1
@@ -184,6 +131,7 @@ Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
   const Sliding<Rank>& sliding = shape.sliding;
   if (sliding.extents.product() < table.fewest_for_tiles || has_gaps(sliding))
     return {Kernel::registers};
+  if (const auto flat = plan_flat_tiles(shape, device, table)) return {Kernel::box_tiles, flat};
   // A host's cache already holds what windows share. Staging only saves the bounds checks at the
   // edges, but a checked output costs as much as dozens in a vectorised loop.
   double inner = 1;

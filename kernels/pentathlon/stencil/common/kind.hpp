@@ -21,13 +21,12 @@ constexpr FunctionKind make_kind() {
   FunctionKind kind;
   kind.value_bytes = sizeof(typename Problem::Value);
   kind.chunk = is_plain<Element> ? backend::wide_bytes / sizeof(Element) : 1;
-  kind.caller_rank = Problem::caller_rank;
   kind.outputs = Problem::output_count;
   if constexpr (Problem::Extents::is_fixed) {
     kind.taps = 1;
     for (int axis = 0; axis < max_rank; ++axis) {
       const int extent = Problem::Extents::extent(Problem::swap_order(axis));
-      if (axis < 3) kind.fixed[axis] = extent;
+      kind.fixed[axis] = extent;
       kind.taps *= extent;
     }
   }

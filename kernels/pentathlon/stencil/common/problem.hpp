@@ -28,7 +28,6 @@ struct Identity {
 template <class UserFunction, class UserMap, class T, class WindowExtents, int CallerRank,
           int Flipped, class... Outputs>
 struct Problem : Sliding<support::max(CallerRank, 2)> {
-  static constexpr int caller_rank = CallerRank;
   /// Kernels are simpler with two axes at least.
   static constexpr int rank = support::max(CallerRank, 2);
   using Function = UserFunction;
@@ -56,16 +55,16 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
 
   /// Calls the user's function for one output. `read(tap)` gives preprocessed elements.
   /// `taps` equals `window`, but the compiler may know more of it.
-  template <class Read>
-  PENTATHLON_INLINE auto call(const Position& output, const Read& read, const Offset& taps) const {
-    return call_with(WindowView<Problem, Read>{taps, read}, output,
+  template <class Read, class Taps = Offset>
+  PENTATHLON_INLINE auto call(const Position& output, const Read& read, const Taps& taps) const {
+    return call_with(WindowView<Problem, Read, Taps>{taps, read}, output,
                      std::make_integer_sequence<int, IndexCount<Problem>::value>());
   }
 
   /// As `call`, with each result in the type of its output.
-  template <class Read>
+  template <class Read, class Taps>
   PENTATHLON_INLINE Results evaluate(const Position& output, const Read& read,
-                                     const Offset& taps) const {
+                                     const Taps& taps) const {
     return convert<Outputs...>(as_tuple(call(output, read, taps)));
   }
 
@@ -82,7 +81,13 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
 
   /// Stores `values`, and moves `cursor` one step along axis 1.
   PENTATHLON_INLINE void store(Cursor& cursor, const Results& values) const {
-    store_each(outputs, cursor, values);
+    store_each(outputs, cursor, values, [](const auto& strides) { return strides[1]; });
+  }
+
+  /// Stores `values`, and moves `cursor` by `advance`.
+  PENTATHLON_INLINE void store(Cursor& cursor, const Results& values, const Offset& advance) const {
+    store_each(outputs, cursor, values,
+               [&](const auto& strides) { return offset_of(strides, advance); });
   }
 
   /// Makes one output with a bounds check on each read. `Unit` promises the input a stride of 1
@@ -144,14 +149,14 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
     }
   }
 
-  template <class Arrays, class Addresses, class Values>
+  template <class Arrays, class Addresses, class Values, class Distance>
   static PENTATHLON_INLINE void store_each(const Arrays& arrays, Addresses& cursor,
-                                           const Values& values) {
+                                           const Values& values, const Distance& distance) {
     auto* const address = backend::opaque(cursor.first);
     *address = values.first;
-    cursor.first = address + arrays.first.stride[1];
+    cursor.first = address + distance(arrays.first.stride);
     if constexpr (!std::is_empty_v<decltype(arrays.rest)>) {
-      store_each(arrays.rest, cursor.rest, values.rest);
+      store_each(arrays.rest, cursor.rest, values.rest, distance);
     }
   }
 

@@ -57,6 +57,38 @@ PENTATHLON_INLINE void make_strip(const Problem& problem, const typename Problem
                                      std::make_integer_sequence<int, Height>());
 }
 
+/// Makes the first `count` of `Height` outputs that lie `advance` apart, on a GPU. `read(row, tap)`
+/// gives the elements. A whole strip is made as in make_strip. A test between its rows would make
+/// the compiler load the function's weights again for each, so a part of one has a loop of its own.
+template <int Height, class Problem, class Read>
+PENTATHLON_INLINE void make_cut_strip(const Problem& problem, const typename Problem::Offset& first,
+                                      const typename Problem::Offset& advance, int count,
+                                      const Read& read) {
+  const auto output = [&](int row) {
+    typename Problem::Position position;
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < Problem::rank; ++axis) {
+      position[axis] = first[axis] + row * advance[axis];
+    }
+    return position;
+  };
+  const auto evaluate = [&](int row) {
+    return problem.evaluate(output(row),
+                            [&](const typename Problem::Offset& tap) { return read(row, tap); });
+  };
+  auto cursor = problem.cursor_at(output(0));
+  if (count < Height) {
+    PENTATHLON_NO_UNROLL
+    for (int row = 0; row < count; ++row) problem.store(cursor, evaluate(row), advance);
+    return;
+  }
+  typename Problem::Results values[Height];
+  PENTATHLON_UNROLL
+  for (int row = 0; row < Height; ++row) values[row] = evaluate(row);
+  PENTATHLON_UNROLL
+  for (int row = 0; row < Height; ++row) problem.store(cursor, values[row], advance);
+}
+
 /// Makes a strip of `rows` outputs one by one, for any step. `taps` is as for Problem::call.
 template <bool UnitSource, class Problem, class Source>
 PENTATHLON_INLINE void make_each(const Problem& problem, typename Problem::Position output,

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <pentathlon/stencil/common/function_kind.hpp>
 #include <pentathlon/stencil/common/tile_grid.hpp>
 #include <pentathlon/support/arithmetic.hpp>
 
@@ -36,6 +37,8 @@ struct Tiling {
   Point<int, Rank> staged;
   Point<int, Rank> pitch;
   int scratch;
+  /// Whether it is one of a host's flat tiles, whose pitch is a constant.
+  bool is_flat = false;
   SmallBox<Rank> chunks;
   SmallBox<Rank> strips;
   TileGrid<Rank> tiles;
@@ -53,11 +56,12 @@ double scratch_for(const Sliding<Rank>& sliding, const Point<int, Rank>& tile, i
   return size + chunk - 1;
 }
 
-/// Lays out tiles of `tile` outputs, for an input with the given `strides`.
+/// Lays out tiles of `tile` outputs, for an input with the given `strides`. Rows lie `least_pitch`
+/// apart if they are no longer.
 template <int Rank>
 std::optional<Tiling<Rank>> lay_out(const Sliding<Rank>& sliding,
                                     const std::int64_t (&strides)[Rank],
-                                    const Point<int, Rank>& tile, int chunk, int height) {
+                                    const Point<int, Rank>& tile, int chunk, int height, int least_pitch = 0) {
   if (!TileGrid<Rank>::can_count(sliding, tile)) return std::nullopt;
   Tiling<Rank> tiling{};
   tiling.tiles = TileGrid<Rank>(sliding, tile);
@@ -68,7 +72,7 @@ std::optional<Tiling<Rank>> lay_out(const Sliding<Rank>& sliding,
     if (axis > 0 && staged > 1) size += static_cast<int>((strides[axis] - size) & (chunk - 1));
     tiling.staged[axis] = staged;
     tiling.pitch[axis] = size;
-    size = size * staged + (axis == 0 ? chunk - 1 : 0);
+    size = axis == 0 ? support::max(staged + chunk - 1, least_pitch) : size * staged;
   }
   tiling.scratch = size + chunk - 1;
 
@@ -116,10 +120,8 @@ std::optional<Tiling<Rank>> plan_tiles(const Sliding<Rank>& sliding,
     }
     tile = best;
   }
-  // Equal parts of a short axis, such as 6 and 5 of 11 in place of 8 and 3.
   for (int axis = 2; axis < Rank; ++axis) {
-    const std::int64_t extent = sliding.extents[axis];
-    tile[axis] = static_cast<int>(support::ceil_div(extent, support::ceil_div(extent, tile[axis])));
+    tile[axis] = static_cast<int>(even_part<std::int64_t>(sliding.extents[axis], tile[axis]));
   }
   return lay_out(sliding, strides, tile, limits.chunk, limits.height);
 }

@@ -9,8 +9,9 @@
 
 namespace pentathlon::detail::stencil {
 
-/// The window that the user's function gets. `Read` takes a point within it.
-template <class Problem, class Read>
+/// The window that the user's function gets. `Read` takes a point within it, and `Taps` gives a
+/// run-time window's extent on an axis in memory order.
+template <class Problem, class Read, class Taps = typename Problem::Offset>
 struct WindowView {
   using value_type = typename Problem::Value;
   using Extents = typename Problem::Extents;
@@ -26,20 +27,22 @@ struct WindowView {
     if constexpr (Extents::is_fixed) {
       return Extents::extent(axis);
     } else {
-      // A search instead of a subscript, which would force the extents out of registers.
-      int found = 1;
-      PENTATHLON_UNROLL
-      for (int known = 0; known < Extents::rank; ++known) {
-        if (known == axis) found = extents[Problem::swap_order(known)];
-      }
-      return found;
+      return search(axis, std::make_integer_sequence<int, Extents::rank>());
     }
   }
 
-  typename Problem::Offset extents;
+  Taps extents;
   Read read;
 
  private:
+  /// A subscript would force the extents out of registers.
+  template <int... Axes>
+  PENTATHLON_INLINE int search(int axis, std::integer_sequence<int, Axes...> /*axes*/) const {
+    int found = 1;
+    ((found = axis == Axes ? extents[Problem::swap_order(Axes)] : found), ...);
+    return found;
+  }
+
   /// Indices past the window's rank can only be 0.
   template <int... Axes>
   static PENTATHLON_INLINE typename Problem::Offset in_memory_order(

@@ -12,10 +12,12 @@
 // 2. Wait at a barrier.
 // 3. Make the outputs in strips, as `registers` does.
 //
-// Small fixed windows on a GPU get column tiles of a constant shape. Box tiles serve the rest.
+// On a GPU, with steps of 1, small fixed windows get column tiles and deep ones a ring of planes.
+// Box tiles serve the rest.
 
 #include <pentathlon/stencil/variants/tiled/gpu_boxes.hpp>
 #include <pentathlon/stencil/variants/tiled/gpu_columns.hpp>
+#include <pentathlon/stencil/variants/tiled/gpu_ring.hpp>
 #include <pentathlon/stencil/variants/tiled/host_boxes.hpp>
 #include <pentathlon/support/errors.hpp>
 #include <pentathlon/support/table_of.hpp>
@@ -50,9 +52,24 @@ struct Tiled : support::Variant {
       HostBoxes<Exec, Problem>::launch(exec, problem, *tiles.tiling);
     } else if (tiles.kernel == Kernel::box_tiles) {
       GpuBoxes<Exec, Problem>::launch(exec, problem, *tiles.tiling);
-    } else if constexpr (columns_of<Problem>.exists) {
-      ColumnTiles<Exec, Problem>::launch(exec, problem);
+    } else if (tiles.kernel == Kernel::plane_ring) {
+      launch_compiled<PlaneRing, RingOf<Problem>>(exec, problem, tiles.ring);
+    } else if (tiles.kernel == Kernel::spread_columns) {
+      launch_compiled<ColumnTiles, ColumnsOf<Problem, Strips::spread>>(exec, problem,
+                                                                       tiles.columns);
+    } else {
+      launch_compiled<ColumnTiles, ColumnsOf<Problem, Strips::overlapping>>(exec, problem,
+                                                                            tiles.columns);
     }
+  }
+
+ private:
+  /// No plan picks a kernel whose shape does not exist.
+  template <template <class, class, class> class Kernel, class Compiled, class Exec, class Problem,
+            class Layout>
+  static void launch_compiled(const Exec& exec, const Problem& problem, const Layout& layout) {
+    if constexpr (Compiled::shape.exists)
+      Kernel<Exec, Problem, Compiled>::launch(exec, problem, layout);
   }
 };
 

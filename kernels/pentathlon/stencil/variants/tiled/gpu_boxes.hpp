@@ -20,7 +20,9 @@ struct GpuBoxes {
   BoxTiles<Problem, height> tiles;
 
   static void launch(const Exec& exec, const Problem& problem, const Tiling<rank>& tiling) {
-    constexpr int registers = strip_registers(kind_of<Problem>, tuning::gpu.stencil);
+    constexpr int registers = can_share<Problem>
+                                  ? strip_registers(kind_of<Problem>, tuning::gpu.stencil)
+                                  : tuning::gpu.stencil.strip_registers[0];
     backend::launch_streaming_teams<threads, registers, tuning::gpu.stencil.box_carveout>(
         "pentathlon::stencil::tiled_boxes", exec, tiling.tiles.size(),
         backend::aligned_scratch_bytes(sizeof(Value) * tiling.scratch),

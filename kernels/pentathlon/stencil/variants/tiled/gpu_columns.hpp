@@ -1,130 +1,192 @@
 #pragma once
 
-// Tiles whose shape is known at compile time, for a small fixed window and steps of 1 on a GPU.
+// Tiles whose height and pitch are known at compile time. common/column_layout.hpp places them.
 //
-// Each thread loads one column of the tile, all of it at once, so that a multiprocessor has enough
-// bytes in flight however the rows are aligned. It then makes one column of outputs from its own
-// and its neighbours' columns, where every shared-memory address is a constant. Index arithmetic is
-// what keeps a stencil from the speed of a copy, and little of it is left here.
+// Each thread loads its column, all of it at once, so that a multiprocessor has enough bytes in
+// flight however the rows are aligned. It then makes its strip from its own and its neighbours'
+// columns, at offsets in shared memory that are mostly constants. Index arithmetic is what keeps a
+// stencil from the speed of a copy, and little of it is left here.
 
 #include <cstdint>
 #include <pentathlon/backend/occupancy.hpp>
+#include <pentathlon/stencil/common/column_layout.hpp>
 #include <pentathlon/stencil/common/strips.hpp>
-#include <pentathlon/stencil/common/tile_grid.hpp>
-#include <type_traits>
 
 namespace pentathlon::detail::stencil {
 
-template <class Problem>
-inline constexpr ColumnShape columns_of = column_shape(kind_of<Problem>, tuning::gpu.stencil);
+template <class Problem, Strips Kind>
+struct ColumnsOf {
+  static constexpr ColumnShape shape = column_shape(kind_of<Problem>, Kind, tuning::gpu.stencil);
+};
 
-template <class Exec, class Problem>
-struct ColumnTiles {
+/// `Columns::shape` is a ColumnShape that exists.
+template <class Exec, class Problem, class Columns>
+class ColumnTiles {
   using Value = typename Problem::Value;
   using Offset = typename Problem::Offset;
   static constexpr int rank = Problem::rank;
-  static constexpr int width = columns_of<Problem>.width;
-  static constexpr int height = columns_of<Problem>.height;
-  static constexpr int depth = columns_of<Problem>.depth;
-  static constexpr int useful_width = columns_of<Problem>.useful_width;
-  static constexpr int rows = columns_of<Problem>.rows;
-  static constexpr int planes = columns_of<Problem>.planes;
+  static constexpr int width = Columns::shape.width;
+  static constexpr int height = Columns::shape.height;
+  static constexpr int rows = Columns::shape.rows;
+  static constexpr int depth = Columns::shape.depth;
+  static constexpr int planes = Columns::shape.planes;
+  static constexpr int plane_axis = Columns::shape.plane_axis;
+  static constexpr int lane_axes = Columns::shape.lane_axes;
+  static constexpr int cut_axes = Columns::shape.cut_axes;
+  static constexpr bool overlaps = Columns::shape.strips == Strips::overlapping;
 
-  Problem problem;
-  TileGrid<rank> tiles;
-
-  static void launch(const Exec& exec, const Problem& problem) {
-    constexpr ColumnShape shape = columns_of<Problem>;
-    const TileGrid<rank> tiles(problem, tile());
+ public:
+  static void launch(const Exec& exec, const Problem& problem, const ColumnLayout<rank>& layout) {
+    constexpr ColumnShape shape = Columns::shape;
     backend::launch_streaming_teams<width, shape.registers, shape.carveout>(
-        "pentathlon::stencil::tiled_columns", exec, tiles.size(), shape.shared_bytes,
-        ColumnTiles{problem, tiles});
+        "pentathlon::stencil::tiled_columns", exec, layout.teams, shape.shared_bytes,
+        ColumnTiles(problem, layout));
   }
 
   KOKKOS_FUNCTION void operator()(const backend::Team<Exec>& team) const {
     const int thread = team.team_rank();
     Value* const column = backend::team_scratch<Value>(team) + thread;
-    Offset first = tiles.index_of(team.league_rank());
+    const int number = team.league_rank() * layout_.useful_width + thread;
+    Digits place = line_.point(number);
+    if (planes_first_) swap_strips_and_planes(place);
+    Offset first;
+    bool has_outputs = thread < layout_.useful_width && number < line_.size();
     PENTATHLON_UNROLL
-    for (int axis = 0; axis < rank; ++axis) first[axis] *= tile_extent(axis);
-    first[0] += thread;
+    for (int axis = 0; axis < rank; ++axis) {
+      first[axis] = place[digit_of(axis)];
+      if (axis < lane_axes) has_outputs &= first[axis] < layout_.outputs[axis];
+      if (axis < cut_axes) {
+        first[axis] += place[lane_axes + axis] * layout_.outputs[axis];
+        has_outputs &= first[axis] < extent(axis);
+      }
+      if (overlaps && axis == lane_axes) first[axis] *= height;
+      if (axis == plane_axis) first[axis] *= depth;
+    }
 
     stage(first, column);
-    team.team_barrier();
-    if (thread < useful_width && first[0] < extent(0)) compute(first, column);
-    team.team_barrier();  // A team may go on to another tile.
+    backend::team_barrier(team);
+    if (has_outputs) compute(first, column);
+    backend::team_barrier(team);  // A team may go on to another tile.
   }
 
  private:
-  static PENTATHLON_INLINE constexpr int tile_extent(int axis) {
-    constexpr ColumnShape shape = columns_of<Problem>;
-    return shape.outputs(axis);
+  /// Of a column's number: its place on the lane axes, its chunks, and its place on the other axes.
+  using Digits = Point<int, rank + cut_axes>;
+
+  ColumnTiles(const Problem& problem, const ColumnLayout<rank>& layout)
+      : problem_(problem), layout_(layout), down_(offset_of(problem.input.stride, layout.advance)) {
+    Digits digits;
+    for (int axis = 0; axis < rank; ++axis) {
+      digits[digit_of(axis)] = layout.outputs[axis] + (axis < lane_axes ? problem.window[axis] - 1 : 0);
+      if (axis < cut_axes) digits[lane_axes + axis] = layout.chunks[axis];
+      if (layout.advance[axis] > 1) spacing_ = support::Divisor<int>(layout.advance[axis]);
+    }
+    // Columns that share a halo should run close in time, while it is in the cache.
+    if constexpr (plane_axis > 0) planes_first_ = layout.outputs[plane_axis] < layout.outputs[lane_axes];
+    if (planes_first_) swap_strips_and_planes(digits);
+    line_ = SmallBox<rank + cut_axes>(digits);
   }
 
-  static Offset tile() {
-    Offset extents;
-    for (int axis = 0; axis < rank; ++axis) extents[axis] = tile_extent(axis);
-    return extents;
+  static PENTATHLON_INLINE constexpr int digit_of(int axis) { return axis < lane_axes ? axis : axis + cut_axes; }
+
+  static PENTATHLON_INLINE void swap_strips_and_planes([[maybe_unused]] Digits& digits) {
+    if constexpr (plane_axis > 0) {
+      const int strips = digits[digit_of(lane_axes)];
+      digits[digit_of(lane_axes)] = digits[digit_of(plane_axis)];
+      digits[digit_of(plane_axis)] = strips;
+    }
   }
 
-  PENTATHLON_INLINE int extent(int axis) const { return static_cast<int>(problem.extents[axis]); }
+  PENTATHLON_INLINE int extent(int axis) const { return static_cast<int>(problem_.extents[axis]); }
+
+  /// The layout's, as constants where they are known.
+  PENTATHLON_INLINE Offset advance() const {
+    Offset steps;
+    PENTATHLON_UNROLL
+    for (int axis = lane_axes - 1; axis < rank; ++axis) {
+      steps[axis] = overlaps ? int{axis == lane_axes} : layout_.advance[axis];
+    }
+    return steps;
+  }
+
+  /// How many rows begin within `distance` along the strip's axis.
+  PENTATHLON_INLINE int rows_within(int distance) const {
+    distance = support::max(distance, 0);
+    return overlaps ? distance : spacing_.divide(distance + spacing_.value() - 1).quotient;
+  }
 
   PENTATHLON_INLINE void stage(const Offset& first, Value* column) const {
-    const auto& input = problem.input;
+    const auto& input = problem_.input;
+    const Offset steps = advance();
     Offset corner;
+    int to_begin = 0;
+    int to_end = 0;
+    bool crosses_array = true;
     PENTATHLON_UNROLL
-    for (int axis = 0; axis < rank; ++axis) corner[axis] = first[axis] - problem.before[axis];
+    for (int axis = 0; axis < rank; ++axis) {
+      const auto length = static_cast<int>(input.extent[axis]);
+      corner[axis] = first[axis] - problem_.before[axis];
+      if (steps[axis] != 0) {
+        to_begin = -corner[axis];
+        to_end = length - corner[axis];
+      } else if (axis != plane_axis) {
+        crosses_array &= within(corner[axis], length);
+      }
+    }
     // One bit for each row that lies in the array.
-    const int skip = support::max(-corner[1], 0);
-    const int end = support::min(static_cast<int>(input.extent[1]) - corner[1], +rows);
-    const std::uint32_t present = end > skip ? ~0U >> (32 - (end - skip)) << skip : 0;
+    const int skip = rows_within(to_begin);
+    const int end = support::min(rows_within(to_end), +rows);
+    const std::uint32_t present =
+        crosses_array && end > skip ? ~0U >> (32 - (end - skip)) << skip : 0;
 
     typename Problem::Element loaded[planes][rows];
     PENTATHLON_UNROLL
     for (int plane = 0; plane < planes; ++plane) {
-      Offset at = corner;
-      if constexpr (planes > 1) at[2] += plane;
       std::uint32_t wanted = present;
-      PENTATHLON_UNROLL
-      for (int axis = 0; axis < rank; ++axis) {
-        if (axis != 1 && !within(at[axis], static_cast<int>(input.extent[axis]))) wanted = 0;
+      const auto* from = backend::opaque(input.data + offset_of(input.stride, corner));
+      if constexpr (plane_axis > 0) {
+        if (!within(corner[plane_axis]++, static_cast<int>(input.extent[plane_axis]))) wanted = 0;
       }
-      const auto* from = backend::opaque(input.data + offset_of(input.stride, at));
       PENTATHLON_UNROLL
       for (int row = 0; row < rows; ++row) {
-        loaded[plane][row] = problem.padding;
+        loaded[plane][row] = problem_.padding;
         if ((wanted & 1U << row) != 0) loaded[plane][row] = *from;
-        from = backend::opaque(from + input.stride[1]);
+        from = backend::opaque(from + down_);
       }
     }
     PENTATHLON_UNROLL
     for (int row = 0; row < planes * rows; ++row) {
-      column[row * width] = problem.preprocess(loaded[row / rows][row % rows]);
+      column[row * width] = problem_.preprocess(loaded[row / rows][row % rows]);
     }
   }
 
-  PENTATHLON_INLINE void compute(const Offset& first, const Value* column) const {
-    const Identity unchanged;
-    Source<Value, int, rank, Identity> source{column, {}, unchanged};
-    typename Problem::Position output;
+  PENTATHLON_INLINE void compute(Offset first, const Value* column) const {
+    const Offset steps = advance();
+    int to_end = 0;
+    Offset pitch;
     PENTATHLON_UNROLL
     for (int axis = 0; axis < rank; ++axis) {
-      source.strides[axis] = axis == 0 ? 1 : axis == 1 ? width : width * rows;
-      output[axis] = first[axis];
+      if (steps[axis] != 0) to_end = extent(axis) - first[axis];
+      pitch[axis] = axis < lane_axes ? layout_.pitch[axis] : axis == plane_axis ? width * rows : width;
     }
-    const int left = extent(1) - first[1];
-    int deep = 1;
-    if constexpr (depth > 1) deep = support::min(extent(2) - first[2], +depth);
+    int strips = 1;
+    if constexpr (depth > 1) strips = support::min(extent(plane_axis) - first[plane_axis], +depth);
     PENTATHLON_NO_UNROLL
-    for (int plane = 0; plane < deep; ++plane, source.corner += width * rows) {
-      if (left >= height) {
-        make_strip<height, true, false>(problem, output, source);
-      } else {
-        make_each<true>(problem, output, left, source, problem.window);
-      }
-      if constexpr (depth > 1) ++output[2];
+    for (; strips > 0; --strips, column += width * rows) {
+      make_cut_strip<height>(problem_, first, steps, rows_within(to_end), [&](int row, const Offset& tap) {
+        return column[row * width + offset_of<true>(pitch.at, tap)];
+      });
+      if constexpr (depth > 1) ++first[plane_axis];
     }
   }
+
+  Problem problem_;
+  ColumnLayout<rank> layout_;
+  /// From one row of a column to the next, in the input and along its axis.
+  std::int64_t down_;
+  support::Divisor<int> spacing_;
+  SmallBox<rank + cut_axes> line_;
+  bool planes_first_ = false;
 };
 
 }  // namespace pentathlon::detail::stencil

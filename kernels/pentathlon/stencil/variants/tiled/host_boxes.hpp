@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pentathlon/stencil/variants/tiled/host_flat.hpp>
 #include <cstddef>
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/stencil/common/host_blocks.hpp>
@@ -44,6 +45,15 @@ struct HostBoxes {
     const Position first = tiles.first_output_of(number);
     Staging<Problem>(problem, tiling, first).by_rows(tile);
     const Offset count = tiles.outputs_from(first);
+    if constexpr (!can_share<Problem>) {
+      if (tiling.is_flat && problem.has_dense_outputs()) {
+        if constexpr (Problem::Extents::is_fixed) {
+          return make_flat_tile<0, 0>(problem, first, count, tile);
+        } else {
+          return make_flat_tile_by_width<tuning::host.stencil.unrolled_widths>(problem, first, count, tile);
+        }
+      }
+    }
     const Identity unchanged;
     // With the input's type of strides, this variant and `registers` share one make_block.
     Position pitch;

@@ -80,7 +80,7 @@ class Staging {
       const std::int64_t row = origin_ + offset_of(input.stride, at);
       const std::int64_t stride = input.stride[0];
       const Element* const from = input.data;
-      Value* const to = scratch + item;
+      Value* const to = scratch + row_offset_of(tiling_.pitch.at, at);
       for (int x = 0; x < support::min(begin, end); ++x) to[x] = padding;
       PENTATHLON_SIMD
       for (int x = begin; x < end; ++x) to[x] = problem_.preprocess(from[row + x * stride]);

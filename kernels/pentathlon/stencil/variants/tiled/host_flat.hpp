@@ -1,0 +1,66 @@
+#pragma once
+
+// The outputs of a host's flat tile. ../../plan.hpp says why it has a constant pitch.
+
+#include <cstdint>
+#include <pentathlon/stencil/common/kind.hpp>
+
+namespace pentathlon::detail::stencil {
+
+/// The extents of a window of two axes. They are scalars, since g++ decides what to unroll before
+/// it has followed constants through a copy of an array.
+struct FlatTaps {
+  int width;
+  int height;
+
+  PENTATHLON_INLINE int operator[](int axis) const {
+    if (axis > 1) return 1;
+    return axis == 0 ? +width : +height;
+  }
+};
+
+PENTATHLON_BEGIN_UNUSED_SIZES
+
+/// Makes `count` outputs on the first two axes, into dense rows. A run-time window is `Width` x `Height`,
+/// or for a `Height` of 0, as high as the problem says. `flatten` and the copy are as in
+/// make_block.
+template <int Width, int Height, class Problem>
+PENTATHLON_WITH_UNUSED_SIZES __attribute__((flatten, noinline)) void make_flat_tile(const Problem& shared, typename Problem::Position first,
+                                                       const typename Problem::Offset& count, const typename Problem::Value* tile) {
+  using Offset = typename Problem::Offset;
+  constexpr std::int64_t pitch = flat_pitch(kind_of<Problem>, tuning::host.stencil);
+  const Problem problem = shared;  // NOLINT(performance-unnecessary-copy-initialization)
+  const int height = Height > 0 ? Height : problem.window[1];
+  // A loop that might not run at all is a branch, which no vector could follow.
+  if (height < 1) __builtin_unreachable();
+  const std::int64_t columns = count[0];
+  for (int row = 0; row < count[1]; ++row, ++first[1], tile += pitch) {
+    PENTATHLON_NO_UNROLL
+    PENTATHLON_SIMD
+    for (std::int64_t column = 0; column < columns; ++column) {
+      typename Problem::Position output = first;
+      output[0] += column;
+      const auto read = [corner = tile + column](const Offset& tap) { return (corner + tap[1] * pitch)[tap[0]]; };
+      const auto values = problem.evaluate(output, read, FlatTaps{Width, height});
+      auto cursor = problem.template cursor_at<true>(output);
+      problem.store(cursor, values);
+    }
+  }
+}
+
+PENTATHLON_END_UNUSED_SIZES
+
+/// Picks the code for a run-time window's width, which is at most `Width`. The usual squares have
+/// both extents fixed, which serves a function whichever of its loops is the inner one.
+template <int Width, class Problem, class... Arguments>
+void make_flat_tile_by_width(const Problem& problem, const Arguments&... arguments) {
+  if constexpr (Width > 1) {
+    if (problem.window[0] < Width) return make_flat_tile_by_width<Width - 1>(problem, arguments...);
+    if constexpr (Width % 2 == 1) {
+      if (problem.window[1] == Width) return make_flat_tile<Width, Width>(problem, arguments...);
+    }
+  }
+  make_flat_tile<Width, 0>(problem, arguments...);
+}
+
+}  // namespace pentathlon::detail::stencil
