@@ -14,6 +14,9 @@ namespace harness {
 /// On a host backend both come from the same memory.
 void require_memory(double device_bytes, double host_bytes = 0);
 
+/// As a float or a double the poison is huge, so no error bound accepts it.
+inline constexpr unsigned char poison_byte = 0x7b;
+
 /// Uninitialised bytes, aligned to 64 at least. Copies of it share them.
 /// Every operation is ordered with the work on the harness's execution space instance.
 class DeviceBuffer {
@@ -34,8 +37,7 @@ class DeviceBuffer {
   /// `from` has the same size.
   void copy_from(const DeviceBuffer& from) const;
   void fill(unsigned char byte) const;
-  /// As a float or a double the poison is huge, so no error bound accepts it.
-  void poison() const { fill(0x7b); }
+  void poison() const { fill(poison_byte); }
 
  private:
   std::shared_ptr<void> memory_;

@@ -6,9 +6,11 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "harness/random.hpp"
 #include "harness/workload.hpp"
 
 namespace harness {
@@ -32,6 +34,17 @@ struct Case {
   /// Makes the input for any size from 1. It calls `require_memory` before it allocates much.
   std::function<std::unique_ptr<Workload>(std::int64_t size, std::uint64_t seed)> make;
   Definition definition = {};
+  /// Those that serve it, if they are not the operation's.
+  std::optional<std::vector<std::string>> peers = {};
+};
+
+/// Shapes that the survey draws at random. survey.hpp has helpers.
+struct Draws {
+  /// What the shapes' names begin with, and what the survey sums up by: one word.
+  std::string group;
+  int count;
+  /// A case of one size, which `make` ignores, and whose arrays have about `bytes`.
+  std::function<Case(Random& random, double bytes)> draw;
 };
 
 struct Operation {
@@ -41,6 +54,11 @@ struct Operation {
   std::vector<std::string> peers;
   /// The first is the one that the quick sweep runs.
   std::vector<Case> cases;
+  std::vector<Draws> survey = {};
+
+  const std::vector<std::string>& peers_of(const Case& source) const {
+    return source.peers ? *source.peers : peers;
+  }
 };
 
 struct Suite {

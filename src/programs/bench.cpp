@@ -25,6 +25,7 @@ constexpr const char* help = R"( [FLAG...]
 Checks and times each variant and peer, with a floor. A row is problem/case/variant/mode/size.
 
   --sweep quick|full  the cases and sizes (default: full)
+  --sweep survey      shapes drawn from the seed instead, also for --rows and --describe
   --size N,...        these sizes instead of the sweep's
   --rows FILE         exactly the rows named in FILE, one a line, and variants in its order
   --round FILE        be one of several rounds, which share fingerprints of right outputs in FILE
@@ -138,8 +139,8 @@ std::ofstream open_progress(const Arguments& arguments) {
 
 }  // namespace
 
-int run_bench(const Suite& suite, Words words) {
-  const std::string program = "bench_" + suite.problem;
+int run_bench(const Suite& given, Words words) {
+  const std::string program = "bench_" + given.problem;
   const Words kokkos_flags = take_prefixed(words, "--kokkos-");
   const GoogleFlags google(words);
   const Arguments arguments(words,
@@ -153,6 +154,7 @@ int run_bench(const Suite& suite, Words words) {
     benchmark::PrintDefaultHelp();
     return exit_fine;
   }
+  const Suite suite = with_swept_cases(given, arguments, seed);
   if (arguments.has("--describe")) {
     write_description(std::cout, suite, given_sizes(arguments));
     return exit_fine;

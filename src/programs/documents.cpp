@@ -139,6 +139,7 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
                        {"size_unit", each.size_unit},
                        {"quick_sizes", each.quick_sizes},
                        {"full_sizes", each.full_sizes}});
+      if (each.peers) cases.back()["peers"] = *each.peers;
       if (each.definition.extents)
         cases.back()["definition"] = definition_of(each.definition, sizes);
     }
@@ -151,6 +152,7 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
                   {"problem", suite.problem},
                   {"backend", backend_name()},
                   {"serves_rounds", true},
+                  {"serves_survey", true},
                   {"operations", operations}})
       << '\n';
 }

@@ -6,11 +6,21 @@
 #include <map>
 #include <set>
 
+#include "harness/runtime.hpp"
+#include "harness/survey.hpp"
+
 namespace harness {
 namespace {
 
 /// Beyond any memory, and small enough that no case's arithmetic on it overflows.
 constexpr std::int64_t largest_size = std::int64_t{1} << 40U;
+
+/// A host's caches and patience are smaller than a GPU's.
+constexpr double host_survey_scale = 0.125;
+
+bool is_survey(const Arguments& arguments) {
+  return arguments.has("--sweep") && arguments.text("--sweep") == "survey";
+}
 
 std::set<std::int64_t> checked_sizes(const Sizes& sizes) {
   for (const std::int64_t size : sizes) {
@@ -28,14 +38,15 @@ void add_rows(std::vector<PlannedRow>& rows, const std::string& problem, const O
       };
       add("floor", Kind::floor);
       for (const std::string& name : operation.variants) add(name, Kind::variant);
-      for (const std::string& name : operation.peers) add(name, Kind::peer);
+      for (const std::string& name : operation.peers_of(source)) add(name, Kind::peer);
     }
   }
 }
 
 std::vector<PlannedRow> plan_sweep(const Suite& suite, const Arguments& arguments) {
   const std::string sweep = arguments.has("--sweep") ? arguments.text("--sweep") : "full";
-  require(sweep == "quick" || sweep == "full", "--sweep is quick or full, not \"", sweep, '"');
+  require(sweep == "quick" || sweep == "full" || sweep == "survey",
+          "--sweep is quick, full or survey, not \"", sweep, '"');
   const bool quick = sweep == "quick";
   std::vector<PlannedRow> rows;
   for (const Operation& operation : suite.operations) {
@@ -49,7 +60,8 @@ std::vector<PlannedRow> plan_sweep(const Suite& suite, const Arguments& argument
   return rows;
 }
 
-std::vector<PlannedRow> plan_listed(const Suite& suite, const std::string& path) {
+std::vector<PlannedRow> plan_listed(const Suite& suite, const Arguments& arguments) {
+  const std::string& path = arguments.text("--rows");
   std::ifstream file(path);
   require(file.is_open(), "cannot read ", path);
   std::map<std::string, std::size_t> places;
@@ -63,7 +75,8 @@ std::vector<PlannedRow> plan_listed(const Suite& suite, const std::string& path)
   std::vector<PlannedRow> candidates;
   for (const Operation& operation : suite.operations) {
     for (const Case& source : operation.cases) {
-      add_rows(candidates, suite.problem, operation, source, sizes);
+      add_rows(candidates, suite.problem, operation, source,
+               is_survey(arguments) ? source.full_sizes : sizes);
     }
   }
   // Each floor opens the rows that share it. Among those, the file decides the order.
@@ -85,6 +98,15 @@ std::vector<PlannedRow> plan_listed(const Suite& suite, const std::string& path)
 
 }  // namespace
 
+Suite with_swept_cases(Suite suite, const Arguments& arguments, std::uint64_t seed) {
+  if (!is_survey(arguments)) return suite;
+  require(!arguments.has("--size"), "--size does not go with the survey, which draws its sizes");
+  for (Operation& operation : suite.operations) {
+    operation.cases = draw_survey(operation, seed, runs_on_gpu() ? 1 : host_survey_scale);
+  }
+  return suite;
+}
+
 Sizes given_sizes(const Arguments& arguments) {
   if (!arguments.has("--size")) return {};
   const std::set<std::int64_t> sizes = checked_sizes(arguments.integers("--size"));
@@ -93,9 +115,9 @@ Sizes given_sizes(const Arguments& arguments) {
 
 std::vector<PlannedRow> plan_rows(const Suite& suite, const Arguments& arguments) {
   if (!arguments.has("--rows")) return plan_sweep(suite, arguments);
-  require(!arguments.has("--sweep") && !arguments.has("--size"),
-          "--rows goes with neither --sweep nor --size");
-  return plan_listed(suite, arguments.text("--rows"));
+  require((!arguments.has("--sweep") || is_survey(arguments)) && !arguments.has("--size"),
+          "--rows goes with neither --sweep nor --size, but for --sweep survey");
+  return plan_listed(suite, arguments);
 }
 
 }  // namespace harness

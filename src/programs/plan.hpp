@@ -19,4 +19,7 @@ Sizes given_sizes(const Arguments& arguments);
 /// The rows that --sweep, --size and --rows ask for, in the order in which they run.
 std::vector<PlannedRow> plan_rows(const Suite& suite, const Arguments& arguments);
 
+/// `suite`, with the survey's shapes in place of its cases if that is the sweep.
+Suite with_swept_cases(Suite suite, const Arguments& arguments, std::uint64_t seed);
+
 }  // namespace harness

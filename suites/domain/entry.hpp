@@ -26,6 +26,10 @@ template <class T>
 std::string_view run_insert(const Array<T>& input, const Bounds& domain, const Array<T>& target,
                             std::string_view variant);
 
+/// For_each, which halves each element and adds the sum of its indices.
+std::string_view run_ramp(const Array<float>& array, const Bounds& domain,
+                          std::string_view variant);
+
 /// Both arrays are dense, with the first axis contiguous.
 void run_extract_peer(const Array<float>& source, const Bounds& domain, const Array<float>& output,
                       std::string_view peer);

@@ -34,8 +34,8 @@ class ExtractWorkload final : public harness::Workload {
   }
 
   harness::Trial prepare(const std::string& name) override {
-    const Array<T> source = array(source_, input_.extents);
-    const Array<T> output = array(output_, input_.domain.extents());
+    const Array<T> source{source_.data(), input_.extents, input_.strides()};
+    const Array<T> output{output_.data(), input_.domain.extents(), input_.domain_strides()};
     const Bounds domain = input_.domain;
     if constexpr (std::is_same_v<T, float>) {
       const std::vector<std::string> peers = extract_peer_names();
@@ -59,10 +59,6 @@ class ExtractWorkload final : public harness::Workload {
   const harness::DeviceBuffer& output() const { return output_; }
 
  private:
-  Array<T> array(const harness::DeviceArray<T>& memory, const Triple& extents) const {
-    return {memory.data(), extents, dense_strides(extents, input_.left)};
-  }
-
   ExtractInput<T> input_;
   harness::DeviceArray<T> source_;
   harness::DeviceArray<T> output_;

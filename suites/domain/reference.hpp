@@ -16,25 +16,41 @@ struct ExtractInput {
   bool left = true;
   Bounds domain;
   std::vector<T> source;
+  /// Whether the domain's own array has the other layout.
+  bool changes_layout = false;
+
+  Triple strides() const { return dense_strides(extents, left); }
+  Triple domain_strides() const { return dense_strides(domain.extents(), left != changes_layout); }
 };
 
-/// The right output, in the layout of the source.
+/// Calls `visit(in_array, in_domain, indices)` for each element of the domain, with its offsets in
+/// the two arrays and its indices in the whole one.
+template <class T, class Visit>
+void for_each_offset(const ExtractInput<T>& input, const Visit& visit) {
+  const Triple extents = input.domain.extents();
+  const Triple from = input.strides();
+  const Triple to = input.domain_strides();
+  const Triple& begin = input.domain.begin;
+  if (product(extents) == 0) return;
+  const std::size_t fast = input.left ? 0 : 2;
+  const std::size_t slow = 2 - fast;
+  harness::parallel_for(extents[1] * extents[slow], [&](std::int64_t line) {
+    Triple at{0, line % extents[1], 0};
+    at[slow] = line / extents[1];
+    for (; at[fast] < extents[fast]; ++at[fast]) {
+      const Triple index{begin[0] + at[0], begin[1] + at[1], begin[2] + at[2]};
+      visit(index[0] * from[0] + index[1] * from[1] + index[2] * from[2],
+            at[0] * to[0] + at[1] * to[1] + at[2] * to[2], index);
+    }
+  });
+}
+
+/// The right output.
 template <class T>
 std::vector<T> reference(const ExtractInput<T>& input) {
-  const Triple extents = input.domain.extents();
-  const Triple from = dense_strides(input.extents, input.left);
-  const Triple to = dense_strides(extents, input.left);
-  const Triple& begin = input.domain.begin;
-  std::vector<T> output(static_cast<std::size_t>(product(extents)));
-  if (output.empty()) return output;
-  harness::parallel_for(extents[1], [&](std::int64_t y) {
-    for (std::int64_t z = 0; z < extents[2]; ++z) {
-      for (std::int64_t x = 0; x < extents[0]; ++x) {
-        output[x * to[0] + y * to[1] + z * to[2]] =
-            input.source[(begin[0] + x) * from[0] + (begin[1] + y) * from[1] +
-                         (begin[2] + z) * from[2]];
-      }
-    }
+  std::vector<T> output(static_cast<std::size_t>(product(input.domain.extents())));
+  for_each_offset(input, [&](std::int64_t in_array, std::int64_t in_domain, const Triple&) {
+    output[in_domain] = input.source[in_array];
   });
   return output;
 }

@@ -1,14 +1,13 @@
 #include <algorithm>
+#include <cmath>
 
 #include "harness/errors.hpp"
 #include "harness/random.hpp"
-#include "harness/suite.hpp"
+#include "harness/survey.hpp"
 #include "suites/resolve/workload.hpp"
 
 namespace resolve_suite {
 namespace {
-
-using CaseWorkload = Workload<std::int32_t, double>;
 
 constexpr std::int64_t most_entries = std::int64_t{1} << 25;
 constexpr std::int64_t most_swept_groups = std::int64_t{1} << 20;
@@ -17,16 +16,18 @@ struct Shape {
   std::int64_t group_size;
   std::int64_t columns;
   double assigned_share = 0.5;
+  bool row_major = true;
+  /// In place of int32 and double.
+  bool has_byte_flags = false;
+  bool has_float_gains = false;
 
   std::int64_t most_groups() const { return most_entries / (group_size * columns); }
 };
 
-std::unique_ptr<harness::Workload> make_workload(const Shape& shape, std::int64_t groups,
-                                                 std::uint64_t seed) {
-  CaseWorkload::require_memory(static_cast<double>(groups) *
-                               static_cast<double>(shape.group_size * shape.columns));
-  const std::int64_t rows = groups * shape.group_size;
-  const std::int64_t entries = rows * shape.columns;
+template <class Flag, class Gain>
+std::unique_ptr<harness::Workload> make_typed(const Shape& shape, double rows, std::uint64_t seed) {
+  Workload<Flag, Gain>::require_memory(rows * static_cast<double>(shape.columns));
+  const std::int64_t entries = std::llround(rows) * shape.columns;
   const auto is_assigned = [&](harness::Random& random) {
     return random.unit() < shape.assigned_share;
   };
@@ -34,24 +35,61 @@ std::unique_ptr<harness::Workload> make_workload(const Shape& shape, std::int64_
     random.bits();  // The entry's first number decided whether it is assigned.
     return random.unit();
   };
-  return std::make_unique<CaseWorkload>(
-      Input<std::int32_t, double>{rows, shape.columns, shape.group_size,
-                                  harness::random_vector<std::int32_t>(entries, seed, is_assigned),
-                                  harness::random_vector<double>(entries, seed, gain)});
+  return std::make_unique<Workload<Flag, Gain>>(
+      Input<Flag, Gain>{std::llround(rows), shape.columns, shape.group_size,
+                        harness::random_vector<Flag>(entries, seed, is_assigned),
+                        harness::random_vector<Gain>(entries, seed, gain), shape.row_major});
 }
 
-/// A case at its largest size alone.
-harness::Case single(const Shape& shape, const std::string& suffix = "") {
+/// The rows are a double, since they may be too many for an integer.
+std::unique_ptr<harness::Workload> make_workload(const Shape& shape, double rows,
+                                                 std::uint64_t seed) {
+  if (shape.has_byte_flags) {
+    return shape.has_float_gains ? make_typed<std::uint8_t, float>(shape, rows, seed)
+                                 : make_typed<std::uint8_t, double>(shape, rows, seed);
+  }
+  return shape.has_float_gains ? make_typed<std::int32_t, float>(shape, rows, seed)
+                               : make_typed<std::int32_t, double>(shape, rows, seed);
+}
+
+/// A case at one size alone, by default its largest.
+harness::Case single(const Shape& shape, const std::string& suffix = "", std::int64_t size = 0) {
+  const harness::Sizes sizes = {size > 0 ? size : shape.most_groups()};
+  // Column-major matrices are the same memory as one long column.
+  const auto extents = [shape](std::int64_t groups) {
+    return shape.row_major ? harness::Sizes{shape.columns, shape.group_size, groups}
+                           : harness::Sizes{1, shape.group_size, groups * shape.columns};
+  };
   return {harness::join("j", shape.group_size, "-c", shape.columns, suffix),
           "groups",
-          {shape.most_groups()},
-          {shape.most_groups()},
+          sizes,
+          sizes,
           [shape](std::int64_t groups, std::uint64_t seed) {
-            return make_workload(shape, groups, seed);
+            return make_workload(
+                shape, static_cast<double>(groups) * static_cast<double>(shape.group_size), seed);
           },
-          {{}, {{"assigned_share", {shape.assigned_share}}}, [shape](std::int64_t groups) {
-             return harness::Sizes{shape.columns, shape.group_size, groups};
-           }}};
+          {{{"flag_type", shape.has_byte_flags ? "uint8" : "int32"},
+            {"gain_type", shape.has_float_gains ? "float32" : "float64"}},
+           {{"assigned_share", {shape.assigned_share}}},
+           extents}};
+}
+
+harness::Case draw_shape(harness::Random& random, double bytes) {
+  const auto coin = [&] { return random.between(0, 1) == 0; };
+  const Shape shape{harness::draw_magnitude(random, 2, coin() ? 32 : 3000),
+                    harness::draw_magnitude(random, 1, coin() ? 16 : 1000),
+                    0.1 + 0.8 * random.unit(),
+                    coin(),
+                    coin(),
+                    coin()};
+  const double rows =
+      std::ceil(bytes / (shape.has_float_gains ? 4 : 8) / static_cast<double>(shape.columns));
+  return harness::one_shape(
+      harness::join("j", shape.group_size, "-c", shape.columns,
+                    shape.has_byte_flags ? "-u8" : "-i32", shape.has_float_gains ? "-f32" : "-f64",
+                    shape.row_major ? "-right" : "-left"),
+      "rows", std::llround(rows),
+      [=](std::uint64_t seed) { return make_workload(shape, rows, seed); });
 }
 
 /// A case from one group up.
@@ -75,5 +113,7 @@ harness::Suite harness::make_suite() {
             resolve_suite::variant_names(),
             {},
             {swept({3, 10}), swept({3, 10, 0.1}, "-sparse"), swept({350, 10}), single({2, 1}),
-             single({8, 1024}), single({32, 10}), single({4096, 1})}}}};
+             single({8, 1024}), single({32, 10}), single({4096, 1}), single({5, 7}, "", 900'000),
+             single({20, 3, 0.5, false, true, true}, "-bytes-left", 1'000'000)},
+            {{"resolve", 14, resolve_suite::draw_shape}}}}};
 }

@@ -17,7 +17,7 @@ std::vector<Flag> reference(const Input<Flag, Gain>& input) {
     for (std::int64_t column = 0; column < input.columns; ++column) {
       std::int64_t winner = -1;
       for (std::int64_t row = first_row; row < first_row + rows; ++row) {
-        const std::int64_t entry = row * input.columns + column;
+        const std::int64_t entry = row * input.row_stride() + column * input.column_stride();
         if (input.assigned[entry] == 0) continue;
         if (winner < 0 || input.gain[entry] > input.gain[winner] ||
             (std::isnan(input.gain[winner]) && !std::isnan(input.gain[entry]))) {

@@ -5,7 +5,7 @@
 
 namespace resolve_suite {
 
-/// Row-major matrices on the host.
+/// Dense matrices on the host.
 template <class Flag, class Gain>
 struct Input {
   std::int64_t rows = 0;
@@ -13,6 +13,10 @@ struct Input {
   std::int64_t group_size = 1;
   std::vector<Flag> assigned;
   std::vector<Gain> gain;
+  bool row_major = true;
+
+  std::int64_t row_stride() const { return row_major ? columns : 1; }
+  std::int64_t column_stride() const { return row_major ? 1 : rows; }
 };
 
 /// The right output. `Flag` is int32_t or uint8_t, and `Gain` is double or float.

@@ -49,7 +49,7 @@ class Workload final : public harness::Workload {
  private:
   template <class T>
   Matrix<T> matrix(const harness::DeviceArray<T>& array) const {
-    return {array.data(), input_.rows, input_.columns};
+    return {array.data(), input_.rows, input_.columns, input_.row_stride(), input_.column_stride()};
   }
 
   Input<Flag, Gain> input_;

@@ -3,7 +3,7 @@
 
 #include "harness/random.hpp"
 #include "harness/runtime.hpp"
-#include "harness/suite.hpp"
+#include "harness/survey.hpp"
 #include "suites/sort/peers.hpp"
 #include "suites/sort/workload.hpp"
 
@@ -101,10 +101,24 @@ std::vector<harness::Case> cases() {
           with_one_more_key(swept("u32-odd", uniform))};
 }
 
+/// One of the cases but the last, which repeats the first. It has any size, up to where `naive`
+/// would take most of the survey's time.
+harness::Case draw_shape(harness::Random& random, double bytes) {
+  const std::vector<harness::Case> all = cases();
+  const harness::Case source = all[random.between(0, static_cast<std::int64_t>(all.size()) - 2)];
+  const std::int64_t size = harness::draw_magnitude(random, bytes / 1e4 + 1, bytes / 200 + 1);
+  return harness::one_shape(source.name, "keys", size,
+                            [=](std::uint64_t seed) { return source.make(size, seed); });
+}
+
 }  // namespace
 }  // namespace sort_suite
 
 harness::Suite harness::make_suite() {
   return {"sort",
-          {{"sort", sort_suite::variant_names(), sort_suite::peer_names(), sort_suite::cases()}}};
+          {{"sort",
+            sort_suite::variant_names(),
+            sort_suite::peer_names(),
+            sort_suite::cases(),
+            {{"sort", 3, sort_suite::draw_shape}}}}};
 }

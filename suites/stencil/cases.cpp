@@ -1,8 +1,11 @@
 // Every case has the shape `same` and a padding of 0. Extents and weights are column-major.
 
+#include <algorithm>
+
 #include "harness/errors.hpp"
 #include "harness/random.hpp"
-#include "harness/suite.hpp"
+#include "harness/survey.hpp"
+#include "suites/stencil/filters.hpp"
 #include "suites/stencil/workload.hpp"
 
 namespace stencil_suite {
@@ -36,6 +39,9 @@ harness::Definition define(const harness::Sizes& window, const harness::Sizes& s
   std::vector<double> weights;
   for (const std::vector<T>& each : function.weights)
     weights.insert(weights.end(), each.begin(), each.end());
+  if (std::is_integral_v<T>) {
+    for (double& weight : weights) weight /= byte_weight_parts;
+  }
   if (weights.empty() && function.reduction == Reduction::sum)
     weights.assign(count_of(extents_of(window)), 1);
   return {
@@ -44,6 +50,16 @@ harness::Definition define(const harness::Sizes& window, const harness::Sizes& s
        {"stride", {stride.begin(), stride.end()}},
        {"weights", weights}},
       extents};
+}
+
+template <class T>
+std::unique_ptr<harness::Workload> make_workload(const Geometry& geometry,
+                                                 const Function<T>& function, Entry<T> plain,
+                                                 std::uint64_t seed) {
+  Workload<T>::require_memory(geometry, function);
+  return std::make_unique<Workload<T>>(
+      geometry, function, harness::random_vector<T>(count_of(geometry.input), seed, draw<T>),
+      plain);
 }
 
 /// A size other than the map's is split over as many axes as the window has.
@@ -58,9 +74,7 @@ harness::Case make_case(const std::string& name, const harness::Sizes& window,
   const auto make = [=](std::int64_t size, std::uint64_t seed) {
     const Geometry geometry{extents_of(input_at(size)), extents_of(window), Shape::same,
                             extents_of(stride)};
-    Workload<T>::require_memory(geometry, function);
-    return std::make_unique<Workload<T>>(geometry, function,
-                                         harness::random_vector<T>(size, seed, draw<T>), plain);
+    return make_workload(geometry, function, plain, seed);
   };
   return {name,
           "elements",
@@ -68,6 +82,86 @@ harness::Case make_case(const std::string& name, const harness::Sizes& window,
           harness::powers_of(16, most_swept, {map_size}),
           make,
           define(window, stride, function, input_at)};
+}
+
+/// The taps that are read weigh 1, 2, 3 and so on, scaled to a sum of 1 or less.
+template <class T>
+Function<T> function_of(const Filter<T>& filter) {
+  Function<T> function{filter.entry, {{}}};
+  function.offers_matrix = false;
+  std::vector<T>& weights = function.weights[0];
+  int read = 0;
+  for (std::int64_t tap = 0; tap < count_of(filter.window); ++tap) {
+    const Extents at = indices_of(tap, filter.window);
+    const auto centred = std::count(at.begin(), at.begin() + 3, filter.window[0] / 2);
+    function.unread.push_back(filter.is_star && centred < 2);
+    weights.push_back(static_cast<T>(function.unread.back() ? 0 : ++read));
+  }
+  if constexpr (!std::is_integral_v<T>) {
+    for (T& weight : weights) weight /= static_cast<T>(read * (read + 1.0) / 2);
+  }
+  return function;
+}
+
+/// A filter on the given arrays. Any other size is split over its axes.
+template <class T>
+harness::Case filter_case(const std::string& name, const std::string& filter_name,
+                          const std::vector<harness::Sizes>& arrays) {
+  const std::vector<Filter<T>> all = filters<T>();
+  const Filter<T> filter = *std::find_if(
+      all.begin(), all.end(), [&](const auto& each) { return each.name == filter_name; });
+  harness::Sizes sizes;
+  for (const harness::Sizes& array : arrays) sizes.push_back(count_of(extents_of(array)));
+  const auto input_at = [=](std::int64_t size) {
+    const auto found = std::find(sizes.begin(), sizes.end(), size);
+    return found == sizes.end() ? harness::split_evenly(size, filter.rank)
+                                : arrays[found - sizes.begin()];
+  };
+  const Function<T> function = function_of(filter);
+  const auto make = [=](std::int64_t size, std::uint64_t seed) {
+    return make_workload({extents_of(input_at(size)), filter.window}, function, filter.plain, seed);
+  };
+  return {
+      name,  "elements",
+      sizes, sizes,
+      make,  define({filter.window.begin(), filter.window.begin() + 3}, {}, function, input_at)};
+}
+
+/// The names have the extents in the caller's order.
+template <class T>
+harness::Case draw_array(const Filter<T>& filter, harness::Random& random, double bytes) {
+  harness::Sizes extents = harness::draw_extents(random, bytes / sizeof(T), filter.rank);
+  const Geometry geometry{extents_of(extents), filter.window};
+  if (filter.is_right) std::reverse(extents.begin(), extents.end());
+  return harness::one_shape(filter.name + '-' + harness::name_of(extents), "elements",
+                            count_of(geometry.input), [=](std::uint64_t seed) {
+                              return make_workload(geometry, function_of(filter), filter.plain,
+                                                   seed);
+                            });
+}
+
+/// Sums of floats or doubles with few taps are bound by memory, and the others by arithmetic.
+harness::Case draw_shape(bool is_heavy, harness::Random& random, double bytes) {
+  std::vector<std::function<harness::Case()>> choices;
+  const auto offer = [&](auto zero) {
+    using T = decltype(zero);
+    for (const Filter<T>& filter : filters<T>()) {
+      const bool has_many_taps = !filter.is_star && count_of(filter.window) > 27;
+      if ((std::is_integral_v<T> || has_many_taps) != is_heavy) continue;
+      choices.emplace_back([filter, &random, bytes] { return draw_array(filter, random, bytes); });
+    }
+  };
+  offer(float{});
+  offer(double{});
+  offer(std::uint8_t{});
+  return choices[random.between(0, static_cast<std::int64_t>(choices.size()) - 1)]();
+}
+
+std::vector<harness::Draws> make_survey() {
+  return {{"stencil", 20,
+           [](harness::Random& random, double bytes) { return draw_shape(false, random, bytes); }},
+          {"heavy_stencil", 3,
+           [](harness::Random& random, double bytes) { return draw_shape(true, random, bytes); }}};
 }
 
 std::vector<harness::Case> make_cases() {
@@ -88,6 +182,14 @@ std::vector<harness::Case> make_cases() {
       make_case<float>("box3x3x3-f32", {3, 3, 3}, {box3x3x3, {}, Reduction::sum}, plain::box3x3x3),
       make_case<std::uint8_t>("max3x3-u8", {3, 3}, {max3x3, {}, Reduction::max}, plain::max3x3),
       make_case<float>("sobel-f32", {3, 3}, {sobel, {along_x, along_y}}, plain::sobel),
+      filter_case<float>("conv5x5-f32-numpy", "conv5x5-f32-right",
+                         {{map_depth, map_side, map_side}}),
+      filter_case<std::uint8_t>("conv5x5-rgb8", "conv5x5-u8-right", {{3, 7680, 4320}}),
+      filter_case<float>("conv5x5-f32-slices", "conv5x5-f32", {{32, 32, 30'000}}),
+      filter_case<float>("conv9x9-f32", "conv9x9-f32", {{6000, 6000}}),
+      filter_case<float>("line9-f32", "line9-f32", {{50'000'000}}),
+      filter_case<double>("star7-f64", "star7-f64", {{128, 128, 2048}, {400, 400, 400}}),
+      filter_case<float>("star25-f32", "star25-f32", {{400, 400, 400}}),
   };
 }
 
@@ -96,5 +198,6 @@ std::vector<harness::Case> make_cases() {
 
 harness::Suite harness::make_suite() {
   using namespace stencil_suite;
-  return {"stencil", {{"stencil", variant_names(), {std::string(plain::name)}, make_cases()}}};
+  return {"stencil",
+          {{"stencil", variant_names(), {std::string(plain::name)}, make_cases(), make_survey()}}};
 }

@@ -40,15 +40,41 @@ std::int64_t Geometry::before(int axis) const {
   return shape == Shape::same ? (window[axis] - 1) / 2 : 0;
 }
 
+std::vector<WindowRow> rows_of(const Extents& window, const std::vector<bool>& unread) {
+  std::vector<WindowRow> rows;
+  for (std::int64_t first = 0; first < count_of(window); first += window[0]) {
+    WindowRow row{indices_of(first, window), {}};
+    for (std::int64_t tap = first; tap < first + window[0]; ++tap) {
+      if (unread.empty() || !unread[tap]) row.taps.push_back(tap);
+    }
+    if (!row.taps.empty()) rows.push_back(row);
+  }
+  return rows;
+}
+
+Answer<std::uint8_t> weighted_bytes(const Geometry& geometry,
+                                    const std::vector<std::uint8_t>& input, std::uint8_t padding,
+                                    const std::vector<std::uint8_t>& weights) {
+  Answer<std::uint8_t> answer{std::vector<std::uint8_t>(count_of(geometry.output()))};
+  fold_windows(
+      geometry, input, padding, 0,
+      [&](int& total, int element, std::int64_t tap) { total += element * weights[tap]; },
+      [&](std::int64_t position, int total) {
+        answer.values[position] = static_cast<std::uint8_t>(total / byte_weight_parts);
+      });
+  return answer;
+}
+
 template <class T>
 Answer<T> weighted_sums(const Geometry& geometry, const std::vector<T>& input, T padding,
-                        const std::vector<T>& weights) {
+                        const std::vector<T>& weights, const std::vector<bool>& unread) {
   struct Total {
     T sum;
     T magnitude;
   };
   using Limits = std::numeric_limits<T>;
-  const auto taps = static_cast<T>(count_of(geometry.window));
+  const auto taps =
+      static_cast<T>(count_of(geometry.window) - std::count(unread.begin(), unread.end(), true));
   Answer<T> answer;
   answer.values.resize(count_of(geometry.output()));
   answer.bounds.resize(answer.values.size());
@@ -64,7 +90,8 @@ Answer<T> weighted_sums(const Geometry& geometry, const std::vector<T>& input, T
         // The smallest normal number allows for underflow. An infinite sum has to be met exactly.
         const T bound = taps * Limits::epsilon() * (total.magnitude + Limits::min());
         answer.bounds[position] = std::isinf(total.sum) ? 0 : bound;
-      });
+      },
+      unread);
   return answer;
 }
 
@@ -93,8 +120,10 @@ Answer<T> reductions(const Geometry& geometry, const std::vector<T>& input, T pa
 template <class T>
 using Array = const std::vector<T>&;
 
-template Answer<float> weighted_sums(const Geometry&, Array<float>, float, Array<float>);
-template Answer<double> weighted_sums(const Geometry&, Array<double>, double, Array<double>);
+template Answer<float> weighted_sums(const Geometry&, Array<float>, float, Array<float>,
+                                     Array<bool>);
+template Answer<double> weighted_sums(const Geometry&, Array<double>, double, Array<double>,
+                                      Array<bool>);
 template Answer<std::uint8_t> reductions(const Geometry&, Array<std::uint8_t>, std::uint8_t,
                                          Reduction);
 template Answer<std::int64_t> reductions(const Geometry&, Array<std::int64_t>, std::int64_t,

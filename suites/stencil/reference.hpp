@@ -35,44 +35,58 @@ struct Geometry {
   std::int64_t before(int axis) const;
 };
 
+/// A row of a window along axis 0: its place, and the numbers of those of its taps that are read.
+struct WindowRow {
+  Extents first;
+  std::vector<std::int64_t> taps;
+};
+
+/// `unread` is empty, or has a flag for each tap.
+std::vector<WindowRow> rows_of(const Extents& window, const std::vector<bool>& unread);
+
 /// For each output, starts from `initial`, calls `add(total, element, tap)` for each element of the
-/// window in column-major order, and then calls `finish(position, total)`.
+/// window that is read, in column-major order, and then calls `finish(position, total)`.
 template <class T, class Total, class Add, class Finish>
 void fold_windows(const Geometry& geometry, const std::vector<T>& input, T padding, Total initial,
-                  const Add& add, const Finish& finish) {
+                  const Add& add, const Finish& finish, const std::vector<bool>& unread = {}) {
   const Extents output = geometry.output();
   if (count_of(output) == 0) return;
-  const std::int64_t length = output[0];
-  const std::int64_t window_rows = count_of(geometry.window) / geometry.window[0];
-  const std::int64_t before = geometry.before(0);
-  harness::parallel_ranges(count_of(output) / length, [&](std::int64_t begin, std::int64_t end) {
+  const std::vector<WindowRow> window_rows = rows_of(geometry.window, unread);
+  Extents before;
+  for (int axis = 0; axis < axes; ++axis) before[axis] = geometry.before(axis);
+  // Long rows are cut into pieces, which stay in the cache and keep all threads busy.
+  constexpr std::int64_t longest = 1 << 14;
+  const std::int64_t pieces = (output[0] + longest - 1) / longest;
+  const std::int64_t stride = geometry.stride[0];
+  harness::parallel_ranges(count_of(output) / output[0] * pieces, [&](std::int64_t begin,
+                                                                      std::int64_t end) {
     std::vector<Total> totals;
-    std::vector<T> padded((length - 1) * geometry.stride[0] + geometry.window[0]);
-    for (std::int64_t row = begin; row < end; ++row) {
+    std::vector<T> padded;
+    for (std::int64_t piece = begin; piece < end; ++piece) {
+      const std::int64_t position = piece / pieces * output[0] + piece % pieces * longest;
+      const Extents at = indices_of(position, output);
+      const std::int64_t length = std::min(longest, output[0] - at[0]);
+      const std::int64_t first = at[0] * stride - before[0];
+      padded.resize((length - 1) * stride + geometry.window[0]);
       totals.assign(length, initial);
-      const Extents at = indices_of(row * length, output);
-      for (std::int64_t window_row = 0; window_row < window_rows; ++window_row) {
-        const Extents tap = indices_of(window_row * geometry.window[0], geometry.window);
+      for (const WindowRow& row : window_rows) {
         std::int64_t input_row = 0;
         bool inside = true;
         for (int axis = axes - 1; axis > 0 && inside; --axis) {
-          const auto index = at[axis] * geometry.stride[axis] + tap[axis] - geometry.before(axis);
+          const auto index = at[axis] * geometry.stride[axis] + row.first[axis] - before[axis];
           inside = index >= 0 && index < geometry.input[axis];
           input_row = input_row * geometry.input[axis] + index;
         }
-        std::fill(padded.begin(), padded.end(), padding);
-        const auto copied = std::min<std::int64_t>(geometry.input[0], padded.size() - before);
-        if (inside) {
-          std::copy_n(input.begin() + input_row * geometry.input[0], copied,
-                      padded.begin() + before);
+        for (std::int64_t x = first; x < first + static_cast<std::int64_t>(padded.size()); ++x) {
+          const bool exists = inside && x >= 0 && x < geometry.input[0];
+          padded[x - first] = exists ? input[input_row * geometry.input[0] + x] : padding;
         }
-        const std::int64_t stride = geometry.stride[0];
-        for (std::int64_t i = 0; i < geometry.window[0]; ++i) {
-          const std::int64_t number = window_row * geometry.window[0] + i;
-          for (std::int64_t x = 0; x < length; ++x) add(totals[x], padded[x * stride + i], number);
+        for (const std::int64_t tap : row.taps) {
+          const T* const elements = padded.data() + tap % geometry.window[0];
+          for (std::int64_t x = 0; x < length; ++x) add(totals[x], elements[x * stride], tap);
         }
       }
-      for (std::int64_t x = 0; x < length; ++x) finish(row * length + x, totals[x]);
+      for (std::int64_t x = 0; x < length; ++x) finish(position + x, totals[x]);
     }
   });
 }
@@ -86,11 +100,19 @@ struct Answer {
   std::vector<T> bounds = {};
 };
 
+/// The weights of bytes count in these parts of 1, so that their sums are exact in float.
+inline constexpr int byte_weight_parts = 512;
+
+/// The whole part of each weighted sum, which must be below 256.
+Answer<std::uint8_t> weighted_bytes(const Geometry& geometry,
+                                    const std::vector<std::uint8_t>& input, std::uint8_t padding,
+                                    const std::vector<std::uint8_t>& weights);
+
 /// For float and double. No weights stand for ones. In whatever order n products are added, with or
 /// without fusing, two results differ by at most n * epsilon * the sum of the products' magnitudes.
 template <class T>
 Answer<T> weighted_sums(const Geometry& geometry, const std::vector<T>& input, T padding,
-                        const std::vector<T>& weights);
+                        const std::vector<T>& weights, const std::vector<bool>& unread = {});
 
 /// For uint8_t, int64_t, uint64_t, float and double. Integer sums wrap, and NaN is passed on.
 template <class T>

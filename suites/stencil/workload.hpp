@@ -17,6 +17,10 @@ struct Function {
   std::vector<std::vector<T>> weights = {};
   Reduction reduction = Reduction::sum;
   T padding = 0;
+  /// A flag for each tap of a sparse window, whose weight is then 0.
+  std::vector<bool> unread = {};
+  /// Whether `entry` gives the option that `spmv` needs.
+  bool offers_matrix = true;
 
   int outputs() const { return weights.empty() ? 1 : static_cast<int>(weights.size()); }
 };
@@ -91,7 +95,8 @@ class Workload final : public harness::Workload {
  private:
   /// The first call of `spmv` assembles the matrices, which the workload keeps for later rows.
   void require_matrix_memory() {
-    if (has_matrices_ || !std::is_floating_point_v<T> || function_.reduction != Reduction::sum) {
+    if (has_matrices_ || !function_.offers_matrix || !std::is_floating_point_v<T> ||
+        function_.reduction != Reduction::sum) {
       return;
     }
     const double row = elements_of(geometry_.window) * (sizeof(T) + sizeof(int)) +
@@ -103,7 +108,12 @@ class Workload final : public harness::Workload {
   Answer<T> answer(std::size_t output) const {
     if constexpr (std::is_floating_point_v<T>) {
       if (!function_.weights.empty()) {
-        return weighted_sums(geometry_, host_input_, function_.padding, function_.weights[output]);
+        return weighted_sums(geometry_, host_input_, function_.padding, function_.weights[output],
+                             function_.unread);
+      }
+    } else if constexpr (std::is_same_v<T, std::uint8_t>) {
+      if (!function_.weights.empty()) {
+        return weighted_bytes(geometry_, host_input_, function_.padding, function_.weights[output]);
       }
     }
     return reductions(geometry_, host_input_, function_.padding, function_.reduction);

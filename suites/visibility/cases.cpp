@@ -2,78 +2,20 @@
 #include <cmath>
 #include <memory>
 
-#include "harness/random.hpp"
-#include "harness/suite.hpp"
-#include "suites/visibility/workloads.hpp"
+#include "harness/errors.hpp"
+#include "harness/survey.hpp"
+#include "suites/visibility/worlds.hpp"
 
 namespace visibility_suite {
 namespace {
 
 constexpr std::array<std::int64_t, 3> extent = {1701, 1701, 11};
+constexpr Layout boxes{extent, 1500};
+constexpr Layout rooms{extent, 0, 40};
+constexpr Layout floor_plan{{1024, 1024, 1}, 0, 40};
 constexpr double longest_edge = 25;
 constexpr double graph_neighbours = 256;
 constexpr double pi = 3.141592653589793;
-
-/// 1,500 boxes that stand on the ground.
-World make_world(std::uint64_t seed) {
-  World world{extent};
-  world.free.assign(extent[0] * extent[1] * extent[2], 1);
-  harness::Random random(seed, ~std::uint64_t{0});
-  for (int box = 0; box < 1500; ++box) {
-    const Index size = {random.between(5, 29), random.between(5, 29), random.between(1, extent[2])};
-    const std::int64_t x = random.between(1, extent[0] - size[0] + 1);
-    const std::int64_t y = random.between(1, extent[1] - size[1] + 1);
-    for (std::int64_t z = 1; z <= size[2]; ++z) {
-      for (std::int64_t row = y; row < y + size[1]; ++row) {
-        std::fill_n(&world.free[world.element({x, row, z})], size[0], 0);
-      }
-    }
-  }
-  return world;
-}
-
-/// Every case and size has the same map, which is made once.
-const Terrain& shared_terrain(std::uint64_t seed) {
-  static Terrain terrain;
-  static std::uint64_t made_for = 0;
-  if (terrain.world && made_for == seed) return terrain;
-  const auto world = std::make_shared<World>(make_world(seed));
-  const harness::DeviceArray<double> voxels(static_cast<std::int64_t>(world->free.size()));
-  std::vector<double> layer;
-  for (std::int64_t z = 0; z < extent[2]; ++z) {
-    const std::uint8_t* const first = &world->free[world->element({1, 1, z + 1})];
-    layer.assign(first, first + world->stride[2]);
-    voxels.write(layer.data(), layer.size() * sizeof(double), z * layer.size() * sizeof(double));
-  }
-  terrain = {{voxels, VoxelType::real, extent, world->stride},
-             [world] { return std::shared_ptr<const World>(world); }};
-  made_for = seed;
-  return terrain;
-}
-
-Terrain prepared_terrain(std::uint64_t seed) {
-  const Terrain& terrain = shared_terrain(seed);
-  return {prepared(terrain.map), terrain.world};
-}
-
-/// The centre of a random free voxel.
-Position free_position(const World& world, harness::Random& random) {
-  while (true) {
-    const Index voxel = {random.between(1, extent[0]), random.between(1, extent[1]),
-                         random.between(1, extent[2])};
-    if (world.free[world.element(voxel)] == 0) continue;
-    const auto metres = [&](int axis) {
-      return static_cast<double>(voxel[axis] - 1) * world.voxel_size;
-    };
-    return {metres(0), metres(1), metres(2)};
-  }
-}
-
-std::vector<Position> make_nodes(std::int64_t count, std::uint64_t seed) {
-  const std::shared_ptr<const World> world = shared_terrain(seed).world();
-  return harness::random_vector<Position>(
-      count, seed, [&](harness::Random& random) { return free_position(*world, random); });
-}
 
 /// A point of the map, anywhere within `longest_edge` of `start`, as a roadmap's neighbours are.
 Position position_near(const World& world, const Position& start, harness::Random& random) {
@@ -91,49 +33,122 @@ Position position_near(const World& world, const Position& start, harness::Rando
   }
 }
 
-std::unique_ptr<harness::Workload> make_dense(Terrain terrain, std::int64_t nodes,
-                                              std::uint64_t seed) {
+std::unique_ptr<harness::Workload> make_dense(const Layout& layout, bool is_prepared,
+                                              std::int64_t nodes, std::uint64_t seed) {
   // The floor fills a second matrix.
   harness::require_memory(2 * sizeof(double) * std::pow(static_cast<double>(nodes), 2));
-  return std::make_unique<DenseWorkload>(std::move(terrain), make_nodes(nodes, seed), longest_edge);
+  return std::make_unique<DenseWorkload>(
+      is_prepared ? prepared_terrain_of(layout, seed) : terrain_of(layout, seed),
+      spread_nodes(layout, nodes, seed), longest_edge);
 }
 
-std::unique_ptr<harness::Workload> make_graph(std::int64_t nodes, std::uint64_t seed) {
-  const auto count = static_cast<double>(nodes);
-  const double matrix = count * graph_neighbours * (sizeof(double) + sizeof(std::int32_t));
+void require_graph_memory(std::int64_t nodes) {
+  const double matrix =
+      static_cast<double>(nodes) * graph_neighbours * (sizeof(double) + sizeof(std::int32_t));
   // Besides the output there is the floor's, and a full reference on either side.
   const bool sampled = GraphWorkload::is_sampled(nodes);
   harness::require_memory((sampled ? 2 : 3) * matrix, sampled ? 0 : 1.4 * matrix);
-  const double radius =
-      std::min(longest_edge, std::sqrt(graph_neighbours * 510 * 510 / (pi * count)));
-  return std::make_unique<GraphWorkload>(prepared_terrain(seed), make_nodes(nodes, seed), radius);
+}
+
+std::unique_ptr<harness::Workload> make_graph(std::int64_t nodes, std::uint64_t seed) {
+  require_graph_memory(nodes);
+  const double radius = std::min(
+      longest_edge, std::sqrt(graph_neighbours * 510 * 510 / (pi * static_cast<double>(nodes))));
+  return std::make_unique<GraphWorkload>(prepared_terrain_of(boxes, seed),
+                                         spread_nodes(boxes, nodes, seed), radius);
+}
+
+/// The radius is 0.5 m at 2^17 nodes, and keeps as many neighbours in range at other sizes.
+std::unique_ptr<harness::Workload> make_crowded(std::int64_t nodes, std::uint64_t seed) {
+  require_graph_memory(nodes);
+  const double radius = 0.5 * std::cbrt(0x1p17 / static_cast<double>(nodes));
+  return std::make_unique<GraphWorkload>(prepared_terrain_of(rooms, seed),
+                                         crowded_nodes(rooms, 0.02, nodes, seed), radius);
 }
 
 std::unique_ptr<harness::Workload> make_segments(std::int64_t count, std::uint64_t seed) {
   const double bytes = 2 * sizeof(Position) * static_cast<double>(count);
   harness::require_memory(2 * bytes, bytes);
-  const std::shared_ptr<const World> world = shared_terrain(seed).world();
+  const std::shared_ptr<const World> world = terrain_of(boxes, seed).world();
   return std::make_unique<SegmentsWorkload>(
-      prepared_terrain(seed), make_nodes(count, seed),
+      prepared_terrain_of(boxes, seed), spread_nodes(boxes, count, seed),
       harness::random_vector<Position>(count, seed, [&](harness::Random& random) {
-        const Position start = free_position(*world, random);  // The same as make_nodes drew.
+        const Position start = free_position(*world, random);  // The same as spread_nodes drew.
         return position_near(*world, start, random);
       }));
 }
 
+/// A floor plan, a low map or a block, with boxes or with rooms.
+Layout draw_layout(harness::Random& random, double bytes) {
+  const std::int64_t height =
+      random.between(0, 2) == 0 ? 1 : harness::draw_magnitude(random, 4, 64);
+  const double side = std::clamp(std::sqrt(bytes / 8 / static_cast<double>(height)), 64.0, 2000.0);
+  Layout layout{{harness::draw_magnitude(random, side / 2, side),
+                 harness::draw_magnitude(random, side / 2, side), height}};
+  if (random.between(0, 1) == 0) {
+    layout.room = harness::draw_magnitude(random, 20, 100);
+  } else {
+    layout.boxes =
+        layout.extent[0] * layout.extent[1] / harness::draw_magnitude(random, 1000, 8000);
+  }
+  return layout;
+}
+
+std::string name_of(const Layout& layout) {
+  return harness::join(harness::name_of({layout.extent.begin(), layout.extent.end()}),
+                       layout.room > 0 ? "-rooms" : "-boxes", layout.room + layout.boxes);
+}
+
+harness::Case draw_dense(harness::Random& random, double bytes) {
+  const Layout layout = draw_layout(random, bytes);
+  const std::int64_t nodes = std::llround(std::sqrt(bytes / sizeof(double)));
+  return harness::one_shape(name_of(layout), "nodes", nodes, [=](std::uint64_t seed) {
+    return make_dense(layout, true, nodes, seed);
+  });
+}
+
+/// The radius puts `graph_neighbours` in range, or fewer where it is lower than the map.
+harness::Case draw_graph(harness::Random& random, double bytes) {
+  const Layout layout = draw_layout(random, bytes);
+  const std::int64_t percent = harness::draw_magnitude(random, 2, 100);
+  const double share = static_cast<double>(percent) / 100;
+  const std::int64_t nodes = std::llround(bytes / 32 / graph_neighbours) + 1;
+  return harness::one_shape(
+      harness::join(name_of(layout), "-in", percent, "percent"), "nodes", nodes,
+      [=](std::uint64_t seed) {
+        require_graph_memory(nodes);
+        const Terrain terrain = prepared_terrain_of(layout, seed);
+        const auto area = static_cast<double>(layout.extent[0] * layout.extent[1]);
+        const double radius =
+            share * terrain.world()->voxel_size *
+            std::sqrt(graph_neighbours * area / (pi * static_cast<double>(nodes)));
+        return std::make_unique<GraphWorkload>(terrain, crowded_nodes(layout, share, nodes, seed),
+                                               radius);
+      });
+}
+
+std::vector<harness::Draws> make_survey() {
+  std::vector<harness::Draws> survey = {{"dense", 3, draw_dense}};
+  if (has_graph) survey.push_back({"graph", 2, draw_graph});
+  return survey;
+}
+
 std::vector<harness::Case> make_cases() {
   using harness::powers_of;
+  const auto dense_on = [](const Layout& layout, bool is_prepared = true) {
+    return [=](std::int64_t nodes, std::uint64_t seed) {
+      return make_dense(layout, is_prepared, nodes, seed);
+    };
+  };
   std::vector<harness::Case> cases = {
-      {"dense", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12),
-       [](std::int64_t nodes, std::uint64_t seed) {
-         return make_dense(prepared_terrain(seed), nodes, seed);
-       }},
+      {"dense", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12), dense_on(boxes)},
       {"dense-oneshot", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12),
-       [](std::int64_t nodes, std::uint64_t seed) {
-         return make_dense(shared_terrain(seed), nodes, seed);
-       }}};
+       dense_on(boxes, false)},
+      {"dense-rooms", "nodes", {1 << 14}, {1 << 14}, dense_on(rooms)},
+      {"dense-floor-plan", "nodes", {1 << 14}, {1 << 14}, dense_on(floor_plan)}};
   if (has_graph) {
     cases.push_back({"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_graph});
+    cases.push_back({"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded});
   }
   cases.push_back(
       {"segments", "segments", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_segments});
@@ -145,5 +160,9 @@ std::vector<harness::Case> make_cases() {
 
 harness::Suite harness::make_suite() {
   return {"visibility",
-          {{"visibility", visibility_suite::variant_names(), {}, visibility_suite::make_cases()}}};
+          {{"visibility",
+            visibility_suite::variant_names(),
+            {},
+            visibility_suite::make_cases(),
+            visibility_suite::make_survey()}}};
 }

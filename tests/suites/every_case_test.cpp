@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "harness/runtime.hpp"
-#include "harness/suite.hpp"
+#include "harness/survey.hpp"
 #include "tests/support/call_contract.hpp"
 #include "tests/support/gate.hpp"
 
@@ -39,9 +39,21 @@ void expect_right(Workload& workload) {
 
 /// The limits that variants and peers may have at these sizes. Any other refusal fails.
 bool may_decline(const std::string& name, const std::string& case_name) {
-  if (name == "branchy") return case_name.rfind("j3-", 0) != 0;
-  if (name == "kokkos_sort") return case_name == "pairs-u32";
-  if (name == "spmv") return case_name == "max3x3-u8";
+  const auto has = [&](const char* part) {
+    return ("-" + case_name).find(part) != std::string::npos;
+  };
+  if (name == "branchy") return !has("-j3-");
+  if (name == "kokkos_sort") return has("-pairs-u32");
+  if (name == "spmv") {
+    const Names with_matrix = {"conv5x5-f32",
+                               "conv5x5-f64",
+                               "conv5x5-f32-runtime",
+                               "conv5x5-f32-stride2",
+                               "conv5x5-f32-right",
+                               "box3x3x3-f32",
+                               "sobel-f32"};
+    return std::count(with_matrix.begin(), with_matrix.end(), case_name) == 0;
+  }
   return name == "dynamic" && !has_dynamic;
 }
 
@@ -87,20 +99,47 @@ void on_second_instance(const Call& call) {
   call();
 }
 
+void expect_all_right(const harness::Operation& operation, const Case& source, std::int64_t size) {
+  SCOPED_TRACE(size);
+  const auto workload = source.make(size, seed);
+  for (const Names& names : {operation.variants, operation.peers_of(source)}) {
+    for_each_that_applies(source, *workload, names, [&](const std::string&, const Trial& trial) {
+      start(*workload, trial);
+      expect_right(*workload);
+    });
+  }
+}
+
 TEST(EveryCaseLarge, IsRightWithEachVariantAndPeer) {
   for_each_case([](const harness::Operation& operation, const Case& source) {
-    for (const std::int64_t size : {1, 210}) {
-      SCOPED_TRACE(size);
-      const auto workload = source.make(size, seed);
-      for (const Names& names : {operation.variants, operation.peers}) {
-        for_each_that_applies(source, *workload, names,
-                              [&](const std::string&, const Trial& trial) {
-                                start(*workload, trial);
-                                expect_right(*workload);
-                              });
+    for (const std::int64_t size : {1, 210}) expect_all_right(operation, source, size);
+  });
+}
+
+TEST(Survey, SmallShapesAreRightWithEachVariantAndPeer) {
+  for (const harness::Operation& operation : harness::make_suite().operations) {
+    EXPECT_FALSE(operation.survey.empty());
+    for (const std::uint64_t shapes : {1, 2, 3}) {
+      for (const Case& source : draw_survey(operation, shapes, 1e-3)) {
+        SCOPED_TRACE(source.name);
+        expect_all_right(operation, source, source.full_sizes.at(0));
       }
     }
-  });
+  }
+}
+
+TEST(Survey, ItsNamesFollowFromTheSeed) {
+  for (const harness::Operation& operation : harness::make_suite().operations) {
+    const auto names_for = [&](std::uint64_t shapes) {
+      Names names;
+      for (const Case& source : draw_survey(operation, shapes, 1)) {
+        names.push_back(source.name + "/" + std::to_string(source.full_sizes.at(0)));
+      }
+      return names;
+    };
+    EXPECT_EQ(names_for(5), names_for(5));
+    EXPECT_NE(names_for(5), names_for(6));
+  }
 }
 
 TEST(EveryCaseLarge, NoticesAnOutputThatWasNotWritten) {

@@ -23,15 +23,16 @@ _QUERY_SECONDS = 300
 class Bench:
     """The program as it was when this object was made, even if a build replaces it later."""
 
-    def __init__(self, path: Path, device: int | None = None) -> None:
+    def __init__(self, path: Path, device: int | None = None, flags: Sequence[str] = ()) -> None:
         self.path = path
         self.device = device
+        self._flags = flags
         self._descriptor = os.open(path, os.O_RDONLY)
 
     @cached_property
     def description(self) -> dict[str, Any]:
         """The problem, backend, operations, variants and cases. Needs no GPU."""
-        description = self._ask([self._program(), "--describe"], {})
+        description = self._ask(self.command("--describe"), {})
         if (version := description.get("format_version")) != _FORMAT_VERSION:
             raise EnvironmentFailedError(
                 f"{self.path} has format version {version}, but this command {_FORMAT_VERSION}"
@@ -76,7 +77,7 @@ class Bench:
 
     def command(self, *flags: str) -> list[str | Path]:
         """The command line that runs it. Its device is in `environment`."""
-        return [self._program(), *flags]
+        return [self._program(), *self._flags, *flags]
 
     def failure(self, code: int, messages: Sequence[str]) -> EnvironmentFailedError:
         """The error for a program that could not work at all, given its last lines of stderr."""

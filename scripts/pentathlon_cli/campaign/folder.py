@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pentathlon_cli import layout
-from pentathlon_cli.campaign.request import Request, Shard
+from pentathlon_cli.campaign.request import SWEEPS, Request, Shard
 from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.files import whole_file
 from pentathlon_cli.locks import locked
@@ -88,11 +88,12 @@ def remembered(folder: Path) -> Request:
         saved = json.loads(path.read_bytes())
         return Request(
             tuple(map(str, saved["problems"])),
-            {"quick": "quick", "full": "full"}[saved["sweep"]],
+            SWEEPS[SWEEPS.index(saved["sweep"])],
             tuple(map(int, saved["sizes"])),
             str(saved["filter"]),
             bool(saved["python_peers"]),
             int(saved.get("rounds", 1)),
+            None if saved.get("seed") is None else int(saved["seed"]),
         )
     except (ValueError, KeyError, TypeError, OverflowError):
         raise BadInputError(f"{path} is damaged; remove it, and give the run's flags") from None

@@ -76,7 +76,7 @@ def _plans(args: argparse.Namespace, request: Request) -> dict[str, list[plan.Ca
         chosen = [path for name, path in paths.items() if name in (request.problems or paths)]
         if not chosen:
             raise BadInputError(f"{getattr(args, side)} has no bench_{request.problems[0]}")
-        benches = [Bench(path, args.device) for path in chosen]
+        benches = [Bench(path, args.device, request.program_flags) for path in chosen]
         refuse_missing_device(benches[0])
         plans[side] = plan.plan(benches, request)
     return plans

@@ -47,7 +47,9 @@ def plan(benches: Sequence[Bench], request: Request) -> list[CasePlan]:
     if cases := _matching_cases(benches, request):
         return cases
     hint = "`pentathlon list --cases` shows the names"
-    if _matching_cases(benches, replace(request, sweep="full")):
+    if request.sweep == "survey":
+        hint = "a run without `--filter` shows the names"
+    elif _matching_cases(benches, replace(request, sweep="full")):
         hint = "`--sweep full` has some"
     raise BadInputError(
         f"no row of the {request.sweep} sweep matches the filter {request.filter!r}; {hint}"
@@ -74,28 +76,32 @@ def _matching_cases(benches: Sequence[Bench], request: Request) -> list[CasePlan
 
 
 def _cases(bench: Bench, request: Request) -> Iterator[CasePlan]:
-    problem = bench.description["problem"]
+    problem, is_quick = bench.description["problem"], request.sweep == "quick"
+    if request.sweep == "survey" and not bench.description.get("serves_survey"):
+        raise BadInputError(f"{bench.path} is of a release that has no survey")
     for operation in bench.description["operations"]:
-        kinds = _kinds(operation)
-        for case in operation["cases"][: 1 if request.sweep == "quick" else None]:
+        for case in operation["cases"][: 1 if is_quick else None]:
+            kinds = _kinds(operation, case)
             names = [
                 *kinds,
                 *(_python_peers(problem) if request.python_peers else ()),
             ]
             rows = [
                 RowKey(problem, case["name"], name, mode, size)
-                for size in sorted(set(request.sizes or case[f"{request.sweep}_sizes"]))
+                for size in sorted(
+                    set(request.sizes or case["quick_sizes" if is_quick else "full_sizes"])
+                )
                 for mode in MODES
                 for name in names
             ]
             yield CasePlan(bench, problem, case["name"], case["size_unit"], kinds, rows)
 
 
-def _kinds(operation: Mapping[str, Any]) -> dict[str, str]:
+def _kinds(operation: Mapping[str, Any], case: Mapping[str, Any]) -> dict[str, str]:
     return {
         FLOOR: "floor",
         **dict.fromkeys(operation["variants"], "variant"),
-        **dict.fromkeys(operation["peers"], "peer"),
+        **dict.fromkeys(case.get("peers", operation["peers"]), "peer"),
     }
 
 

@@ -6,12 +6,16 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from pentathlon_cli import option_types
+from pentathlon_cli.errors import BadInputError
 
 _LARGEST_SIZE = 2**40
 # Three rounds outvote a stray one. A GPU's take seconds, so it gets one more.
 HOST_ROUNDS = 3
 GPU_ROUNDS = 4
+# The survey's means rest on its many shapes, and each of those costs a process in each round.
+SURVEY_ROUNDS = 2
 _MOST_ROUNDS = 1000
+SWEEPS = ("quick", "full", "survey")
 
 
 class Shard(NamedTuple):
@@ -36,12 +40,23 @@ class Request:
     filter: str = ""
     python_peers: bool = False
     rounds: int | None = None
+    seed: int | None = None
 
     def with_flags(self, args: argparse.Namespace) -> "Request":
         """This request, with the flags that were given in place of its own."""
         given: dict[str, Any] = {each.name: getattr(args, each.name, None) for each in fields(self)}
         given["problems"] = tuple(given["problems"]) or None
-        return replace(self, **{name: value for name, value in given.items() if value is not None})
+        request = replace(self, **{key: value for key, value in given.items() if value is not None})
+        if request.sweep == "survey" and (request.sizes or request.python_peers):
+            flag = "--size" if request.sizes else "--python-peers"
+            raise BadInputError(f"{flag} does not go with the survey, which draws its own shapes")
+        return request
+
+    @property
+    def program_flags(self) -> tuple[str, ...]:
+        """What every process of a benchmark program must be told."""
+        flags = ("--sweep=survey",) if self.sweep == "survey" else ()
+        return flags if self.seed is None else (*flags, f"--seed={self.seed}")
 
 
 def add_row_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +64,12 @@ def add_row_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", metavar="PROBLEM", nargs="*", help="default: all")
     parser.add_argument(
         "--sweep",
-        choices=("quick", "full"),
-        help="each operation's first case at a few sizes (default), or every case at every size",
+        choices=SWEEPS,
+        help="each operation's first case at a few sizes (default), every case at every size, "
+        "or shapes drawn at random",
+    )
+    parser.add_argument(
+        "--seed", metavar="N", type=_seed, help="of the inputs and the survey's shapes (default: 1)"
     )
     parser.add_argument(
         "--size",
@@ -74,7 +93,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rounds",
         metavar="N",
         type=_rounds,
-        help=f"processes for each row (default: {GPU_ROUNDS}, on a host {HOST_ROUNDS})",
+        help=f"processes for each row (default: {GPU_ROUNDS}, on a host {HOST_ROUNDS}, "
+        f"in the survey {SURVEY_ROUNDS})",
     )
     parser.add_argument(
         "--python-peers",
@@ -102,6 +122,12 @@ def _sizes(text: str) -> tuple[int, ...]:
 def _rounds(text: str) -> int:
     if not (re.fullmatch(r"[0-9]{1,4}", text) and 1 <= int(text) <= _MOST_ROUNDS):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {_MOST_ROUNDS}")
+    return int(text)
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 10^18 - 1")
     return int(text)
 
 

@@ -12,7 +12,7 @@ from pentathlon_cli.campaign import earlier, plan
 from pentathlon_cli.campaign import folder as folders
 from pentathlon_cli.campaign.bench import Bench, refuse_missing_device
 from pentathlon_cli.campaign.case_file import CaseFile
-from pentathlon_cli.campaign.request import GPU_ROUNDS, HOST_ROUNDS, Request
+from pentathlon_cli.campaign.request import GPU_ROUNDS, HOST_ROUNDS, SURVEY_ROUNDS, Request
 from pentathlon_cli.campaign.rounds import measure_rounds
 from pentathlon_cli.console import say
 from pentathlon_cli.errors import EXIT_FINE
@@ -20,14 +20,16 @@ from pentathlon_cli.errors import EXIT_FINE
 
 def sweep(args: argparse.Namespace, request: Request, run: Path | None) -> int:
     """Measure into the folder `run`, by default a new one, and return the exit code."""
-    benches = [Bench(path, args.device) for path in binaries.bench_binaries(args, request.problems)]
+    programs = binaries.bench_binaries(args, request.problems)
+    benches = [Bench(path, args.device, request.program_flags) for path in programs]
     refuse_missing_device(benches[0])
     cases = plan.plan(benches, request)
     if args.shard and not (cases := plan.shard_of(cases, args.shard)):
         say(f"This shard has no rows: the sweep has fewer than {args.shard.parts} parts")
         return EXIT_FINE
 
-    rounds = request.rounds or (GPU_ROUNDS if benches[0].on_gpu else HOST_ROUNDS)
+    usual_rounds = GPU_ROUNDS if benches[0].on_gpu else HOST_ROUNDS
+    rounds = request.rounds or (SURVEY_ROUNDS if request.sweep == "survey" else usual_rounds)
     is_new = run is None or not run.exists()
     run = run or folders.new_run()
     folder = folders.within(run, args.shard)

@@ -14,6 +14,8 @@ class ResolveCase:
 
     group_size: int
     assigned_share: float
+    flag_type: str
+    gain_type: str
     shapes: Mapping[int, tuple[int, ...]]
 
     def shape(self, size: int) -> tuple[int, ...]:
@@ -24,8 +26,8 @@ class ResolveCase:
         """Draw both inputs."""
         random = np.random.default_rng(seed)
         shape = self.shape(size)
-        assigned = (random.random(shape, np.float32) < self.assigned_share).astype(np.int32)
-        gain = random.random(shape)
+        assigned = (random.random(shape, np.float32) < self.assigned_share).astype(self.flag_type)
+        gain = random.random(shape, np.dtype(self.gain_type))
         return Task((assigned, gain), (reference(assigned, gain),))
 
 
@@ -33,7 +35,8 @@ def make_case(definition: Definition) -> ResolveCase:
     """The case of a definition that has one size at least."""
     shapes = shapes_of(definition)
     _, group_size, _ = next(iter(shapes.values()))
-    return ResolveCase(group_size, definition["assigned_share"][0], shapes)
+    types = definition.get("flag_type", "int32"), definition.get("gain_type", "float64")
+    return ResolveCase(group_size, definition["assigned_share"][0], *types, shapes)
 
 
 def reference(assigned: HostArray, gain: HostArray) -> HostArray:

@@ -1,7 +1,7 @@
 """A case of stencil, with a SciPy reference.
 
 Arrays are in C order with the axes z, y, x, which is the memory of the suite's `LayoutLeft` View,
-and of its mirrored `LayoutRight` one.
+or of its `LayoutRight` one with the axes the other way round.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,10 @@ from pentathlon_cli.peers.tasks import Definition, HostArray, Task, in_c_order, 
 
 @dataclass(frozen=True, eq=False)
 class StencilCase:
-    """Shape `same` with a padding of 0. Each of `weights` gives one output; none, the maximum."""
+    """Shape `same` with a padding of 0. Each of `weights` gives one output; none, the maximum.
+
+    Bytes have float weights, whose sums are exact, and keep the whole part.
+    """
 
     element_type: str
     window: tuple[int, int, int]
@@ -32,6 +35,11 @@ class StencilCase:
         """Which outputs the stride keeps."""
         return tuple(slice(None, None, step) for step in self.stride)
 
+    @property
+    def weighs_floats(self) -> bool:
+        """Whether it is a convolution that a library has a call for."""
+        return bool(self.weights) and self.element_type != "uint8"
+
     def shape(self, size: int) -> tuple[int, ...]:
         """The input's extents."""
         return self.shapes[size]
@@ -41,21 +49,27 @@ class StencilCase:
         from scipy import ndimage  # slow to load
 
         random = np.random.default_rng(seed)
-        if not self.weights:
+        if not self.weighs_floats:
             image = random.integers(0, 256, self.shape(size), np.uint8)
-            return Task([image], [ndimage.maximum_filter(image, self.window, mode="constant")])
+            results = [ndimage.correlate(image, each, mode="constant") for each in self.weights]
+            results = results or [ndimage.maximum_filter(image, self.window, mode="constant")]
+            return Task([image], results)
         numbers = random.random(self.shape(size), np.dtype(self.element_type))
         # SciPy sums in double, whatever the type.
         sums = [ndimage.correlate(numbers, each, mode="constant") for each in self.weights]
         largest_sum = max(float(np.abs(each).sum()) for each in self.weights)
-        bound = float(np.prod(self.window) * np.finfo(numbers.dtype).eps) * largest_sum
+        bound = (
+            float(max(map(np.count_nonzero, self.weights)) * np.finfo(numbers.dtype).eps)
+            * largest_sum
+        )
         return Task([numbers], [np.ascontiguousarray(each[self.kept]) for each in sums], bound)
 
 
 def make_case(definition: Definition) -> StencilCase:
     """The case of a definition."""
     element_type, window = definition["element_type"], in_c_order(definition["window"])
-    weights = list(np.array(definition["weights"], element_type).reshape(-1, *window))
+    weight_type = "float32" if element_type == "uint8" else element_type
+    weights = list(np.array(definition["weights"], weight_type).reshape(-1, *window))
     return StencilCase(
         element_type, window, weights, in_c_order(definition["stride"]), shapes_of(definition)
     )

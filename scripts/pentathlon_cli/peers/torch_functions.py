@@ -48,7 +48,7 @@ def shifted_slices(case: StencilCase) -> Function:
         return [
             reduce(
                 add, [part * factor for part, factor in zip(slices, each, strict=True) if factor]
-            )
+            ).to(array.dtype)
             for each in factors
         ]
 

@@ -44,13 +44,13 @@ class TorchLibrary:
             function = self._compile(case, inputs, own_kernel)
             note += "" if own_kernel else ", compiled for any size"
         elif peer == CUDNN:
-            if not (isinstance(case, StencilCase) and case.weights):
+            if not (isinstance(case, StencilCase) and case.weighs_floats):
                 raise NotApplicableError("PyTorch has no cuDNN call for this case")
             if not torch.backends.cudnn.is_available():
                 raise NotApplicableError("this PyTorch has no cuDNN")
             function = torch_functions.batched_convolution(case, self.upload)
             note += f", cuDNN {torch.backends.cudnn.version()}"
-        elif isinstance(case, StencilCase) and case.weights:
+        elif isinstance(case, StencilCase) and case.weighs_floats:
             function = torch_functions.depthwise_convolution(case, self.upload, len(inputs[0]))
         else:
             function = self._plain(case)

@@ -11,9 +11,9 @@ from pentathlon_cli.report import plots, tables
 from pentathlon_cli.report.inline_svg import InlineFigures
 from pentathlon_cli.report.looks import Look, assign_looks
 from pentathlon_cli.report.portability import Portability, portabilities
-from pentathlon_cli.results.rows import AUTO, MODES
+from pentathlon_cli.results.rows import AUTO, MODES, survey_group
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts import ranking_tables, wording
+from pentathlon_cli.verdicts import ranking_tables, survey, wording
 from pentathlon_cli.verdicts.blocks import Table
 from pentathlon_cli.verdicts.ranking import Ranking, Standings
 
@@ -60,7 +60,9 @@ def machines_of(runs: Sequence[Run]) -> list[Machine]:
 def render(runs: Sequence[Run]) -> str:
     """The whole page. It loads nothing and runs no script."""
     machines, looks, figures = machines_of(runs), assign_looks(runs), InlineFigures()
-    cases = {(key.problem, key.case): None for run in runs for key in run.rows}
+    # A shape of the survey is one point, which the table of winners shows.
+    keys = (key for run in runs for key in run.rows if not survey_group(key.case))
+    cases = {(key.problem, key.case): None for key in keys}
     sections = [
         _case_section(problem, case, f"case-{number}", machines, looks, figures)
         for number, (problem, case) in enumerate(sorted(cases, key=lambda case: case[0]))
@@ -85,6 +87,7 @@ def render(runs: Sequence[Run]) -> str:
         auto=AUTO,
         floor_shares=tables.floor_shares,
         ranking_tables=ranking_tables,
+        survey=survey,
         wording=wording,
     )
 

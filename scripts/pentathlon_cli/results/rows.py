@@ -22,6 +22,11 @@ def other_mode(mode: str) -> str:
     return MODES[1 - MODES.index(mode)]
 
 
+def survey_group(case: str) -> str | None:
+    """The survey names its cases `survey-<group>-<number>-<shape>`. None for any other."""
+    return case.split("-")[1] if case.startswith("survey-") else None
+
+
 class RowKey(NamedTuple):
     """The five fields on which rows are matched between runs."""
 

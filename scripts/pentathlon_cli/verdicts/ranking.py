@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from statistics import median
 
-from pentathlon_cli.results.rows import AUTO, MODES, NAIVE, Row, other_mode
+from pentathlon_cli.results.rows import AUTO, MODES, NAIVE, Row, other_mode, survey_group
 from pentathlon_cli.results.runs import Run
 from pentathlon_cli.verdicts.statistics import NEGLIGIBLE_US, can_tell_apart
 
@@ -119,6 +119,11 @@ class Ranking:
     def title(self) -> str:
         """The start of its rows' names."""
         return f"{self.problem}/{self.case}"
+
+    @property
+    def survey_group(self) -> str | None:
+        """What the survey sums it up under, if that drew it."""
+        return survey_group(self.case)
 
     def at(self, size: int) -> Point | None:
         """The point of one size."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pentathlon_cli.results.rows import AUTO, Row, other_mode
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts import wording
+from pentathlon_cli.verdicts import survey, wording
 from pentathlon_cli.verdicts.blocks import Block, Heading, Table, Text, section, table
 from pentathlon_cli.verdicts.ranking import (
     AUTO_ALLOWANCE,
@@ -37,6 +37,8 @@ def summary(standings: Standings, mode: str, *, detail: bool = False) -> list[Bl
         *section("Winners by size", winners_by_size(standings, mode)),
         *section(AUTO_LAG_TITLE, lags),
     ]
+    for title, content in survey.tables(standings, mode).items():
+        blocks += section(title, content)
     if detail:
         for ranking in standings.in_mode(mode):
             blocks += section(f"{ranking.title}, {mode}", ranked_rows(standings, ranking))
@@ -100,7 +102,8 @@ def auto_lags(standings: Standings, mode: str, *, by_case: bool = False) -> Tabl
     """Each point where `auto` is too far behind; or for each case its sizes and worst point."""
     lines: list[list[Text | str]] = []
     for ranking in standings.in_mode(mode):
-        lagging = [point for point in ranking.points if point.auto_lags]
+        # The survey lists its own.
+        lagging = [each for each in ranking.points if each.auto_lags and not ranking.survey_group]
         measured = [point.size for point in ranking.points]
         for points in filter(None, [lagging] if by_case else [[each] for each in lagging]):
             worst = max(points, key=_auto_over_best)

@@ -23,6 +23,16 @@ std::string_view run_insert(const Array<T>& input, const Bounds& domain, const A
                             view_of<3>(target), variant);
 }
 
+std::string_view run_ramp(const Array<float>& array, const Bounds& domain,
+                          std::string_view variant) {
+  return pentathlon::for_each(
+      harness::exec(), view_of<3>(array), domain_of(domain),
+      KOKKOS_LAMBDA(float& element, std::int64_t x, std::int64_t y, std::int64_t z) {
+        element = element / 2 + static_cast<float>(static_cast<int>(x + y + z));
+      },
+      variant);
+}
+
 #define INSTANTIATE(T)                                                                   \
   template std::string_view run_extract(const Array<T>&, const Bounds&, const Array<T>&, \
                                         std::string_view);                               \

@@ -1,5 +1,3 @@
-// The types that users' files may have and the benchmark cases do not.
-
 #include "suites/resolve/device/entry_template.hpp"
 
 namespace resolve_suite {
