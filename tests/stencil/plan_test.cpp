@@ -31,7 +31,8 @@ Kernel kernel(int side, int window, int step, bool is_fixed, const backend::Devi
 /// For a dense array of floats, a fixed window and the shape `same`, in memory order.
 Plan<3> plan_on_h100(const Point<std::int64_t, 3>& size, const Point<int, 3>& window,
                      const tuning::GpuStencil& table = tuning::sm_90.stencil) {
-  const Sliding<3> sliding{size, window, {{1, 1, 1}}, {{window[0] / 2, window[1] / 2, window[2] / 2}}};
+  const Sliding<3> sliding{
+      size, window, {{1, 1, 1}}, {{window[0] / 2, window[1] / 2, window[2] / 2}}};
   const std::int64_t strides[3] = {1, size[0], size[0] * size[1]};
   FunctionKind kind;
   kind.taps = window.product();
@@ -51,7 +52,8 @@ TEST(StencilPlan, AGpuTakesColumnsForSmallFixedWindowsAndStepsOfOne) {
 TEST(StencilPlan, ColumnsKeepMostThreadsBusyOnAnyShape) {
   const Point<std::int64_t, 3> sizes[] = {{{32, 32, 30000}}, {{11, 1701, 1701}}, {{257, 257, 257}}};
   for (const auto& size : sizes) {
-    for (const Point<int, 3>& window : {Point<int, 3>{{9, 1, 1}}, {{1, 7, 1}}, {{5, 5, 1}}, {{1, 5, 5}}, {{3, 3, 3}}}) {
+    for (const Point<int, 3>& window :
+         {Point<int, 3>{{9, 1, 1}}, {{1, 7, 1}}, {{5, 5, 1}}, {{1, 5, 5}}, {{3, 3, 3}}}) {
       const ColumnLayout<3> columns = plan_on_h100(size, window).columns;
       EXPECT_GT(columns.teams, 0);
       EXPECT_LT(columns.cost, 4);

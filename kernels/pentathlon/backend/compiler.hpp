@@ -47,16 +47,20 @@
 #define PENTATHLON_SIMD _Pragma("GCC ivdep")
 #endif
 
-// Between BEGIN and END, a function marked WITH inlines a user's with sizes that the user may never ask for. g++
-// would warn of each that overruns one of the function's own arrays.
+// Code between these two inlines a user's function for sizes that the user may never ask for. g++
+// would warn of each size that overruns one of the function's own arrays.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define PENTATHLON_BEGIN_UNUSED_SIZES _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Warray-bounds\"") _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"") _Pragma("GCC diagnostic ignored \"-Wstringop-overread\"") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")
+#define PENTATHLON_BEGIN_UNUSED_SIZES                                         \
+  _Pragma("GCC diagnostic push")                                              \
+      _Pragma("GCC diagnostic ignored \"-Waggressive-loop-optimizations\"")   \
+          _Pragma("GCC diagnostic ignored \"-Warray-bounds\"")                \
+              _Pragma("GCC diagnostic ignored \"-Wstringop-overflow\"")       \
+                  _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") \
+                      _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")
 #define PENTATHLON_END_UNUSED_SIZES _Pragma("GCC diagnostic pop")
-#define PENTATHLON_WITH_UNUSED_SIZES __attribute__((optimize("no-aggressive-loop-optimizations")))
 #else
 #define PENTATHLON_BEGIN_UNUSED_SIZES
 #define PENTATHLON_END_UNUSED_SIZES
-#define PENTATHLON_WITH_UNUSED_SIZES
 #endif
 
 namespace pentathlon::backend {

@@ -129,7 +129,8 @@ inline Plan plan(const Shape& shape, const backend::Device& device,
   if (shape.groups * shape.size * shape.columns < table.fewest_for_tiles)
     return is_short ? Plan::branchless : Plan::team;
   if (plan_tiles(shape, device, table).tiles > 0) return Plan::tiled;
-  const bool has_wide_bytes = is_wide && shape.flag_bytes == 1 && shape.size <= table.longest_for_byte_flags;
+  const bool has_wide_bytes =
+      is_wide && shape.flag_bytes == 1 && shape.size <= table.longest_for_byte_flags;
   return is_short || has_wide_bytes ? Plan::branchless : Plan::team;
 }
 

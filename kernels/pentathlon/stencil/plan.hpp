@@ -45,19 +45,24 @@ constexpr int flat_pitch(const FunctionKind& kind, const tuning::HostStencil& ta
 /// if those lie a constant distance apart. So a window that it cannot unroll, and that has two
 /// axes, is staged in flat tiles of a constant pitch.
 template <int Rank>
-std::optional<Tiling<Rank>> plan_flat_tiles(const InputShape<Rank>& shape, const backend::Device& device, const tuning::HostStencil& table) {
+std::optional<Tiling<Rank>> plan_flat_tiles(const InputShape<Rank>& shape,
+                                            const backend::Device& device,
+                                            const tuning::HostStencil& table) {
   const Sliding<Rank>& sliding = shape.sliding;
   const int pitch = flat_pitch(shape.kind, table);
   const int rows = box_capacity(shape.kind, device.shared_bytes) / pitch;
   const int widest = shape.kind.taps > 0 ? table.flat_halo + 1 : table.unrolled_widths;
-  if (shape.kind.can_share() || !shape.is_plain() || sliding.extents[0] < table.narrowest_flat_tile ||
-      sliding.window[0] > widest || sliding.window[1] > 2 * rows / 3 ||
+  if (shape.kind.can_share() || !shape.is_plain() ||
+      sliding.extents[0] < table.narrowest_flat_tile || sliding.window[0] > widest ||
+      sliding.window[1] > 2 * rows / 3 ||
       sliding.window.template product<double>() != 1.0 * sliding.window[0] * sliding.window[1]) {
     return std::nullopt;
   }
   Point<int, Rank> tile;
   for (int axis = 0; axis < Rank; ++axis) {
-    const int most = axis == 0 ? pitch - table.flat_halo : axis == 1 ? rows + 1 - sliding.window[1] : 1;
+    const int most = axis == 0   ? pitch - table.flat_halo
+                     : axis == 1 ? rows + 1 - sliding.window[1]
+                                 : 1;
     tile[axis] = static_cast<int>(support::min<std::int64_t>(sliding.extents[axis], most));
   }
   auto tiling = lay_out(sliding, shape.strides, tile, 1, table.height, pitch);

@@ -40,8 +40,8 @@ struct HostStencil {
   /// What each row of a box costs besides its elements, for the cache lines that it shares.
   int row_cost = 256;
   int least_box_outputs = 512;
-  /// A flat tile has outputs for so many bytes of a row, and room for a halo. Run-time windows up to
-  /// `unrolled_widths` get code for their width.
+  /// A flat tile has outputs for so many bytes of a row, and room for a halo. Run-time windows up
+  /// to `unrolled_widths` get code for their width.
   int flat_row_bytes = 1024;
   int flat_halo = 16;
   int narrowest_flat_tile = 16;

@@ -95,15 +95,18 @@ Mismatches compare_as(const Comparison& comparison) {
   const Compare<Bits> compare{comparison};
   static const DeviceArray<int> found(1);
   found.fill(0);
-  pentathlon::backend::launch_range("harness::compare", exec(), work, Notice<Bits>{compare, found.data()});
+  pentathlon::backend::launch_range("harness::compare", exec(), work,
+                                    Notice<Bits>{compare, found.data()});
   Mismatches mismatches;
   if (found.to_host()[0] == 0) return mismatches;
 
   const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> all(exec(), 0, work);
   Kokkos::parallel_reduce("harness::count", all, Tally<Bits>{compare, true}, mismatches.count);
-  for (std::int64_t lowest = -1; static_cast<std::int64_t>(mismatches.first.size()) < std::min(examples_wanted, mismatches.count);) {
+  for (std::int64_t lowest = -1; static_cast<std::int64_t>(mismatches.first.size()) <
+                                 std::min(examples_wanted, mismatches.count);) {
     const Tally<Bits> next{compare, false, lowest};
-    Kokkos::parallel_reduce("harness::lowest", all, next, Kokkos::Min<std::int64_t, Kokkos::HostSpace>(lowest));
+    Kokkos::parallel_reduce("harness::lowest", all, next,
+                            Kokkos::Min<std::int64_t, Kokkos::HostSpace>(lowest));
     exec().fence();
     mismatches.first.push_back(lowest);
   }

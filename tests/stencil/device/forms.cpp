@@ -35,8 +35,10 @@ std::vector<Form> hashing_forms() {
       make_form<std::uint32_t, 6, Left, Runtime<6>, Hash<Index, Index, Index, Index, Index, Index>>(
           "u32", 0, most >> 31),
       make_form<std::int64_t, 2, Right, Fixed<1, 3, 1, 2>>("i64", -most / 2, most / 2),
-      make_form<float, 4, Right, Fixed<3, 2, 3>, Hash<Index, Index, Index, Index>>("channels", -99, 99),
-      make_form<std::int16_t, 4, Left, Fixed<5, 4, 6>, Hash<Index, Index, Index>, Preprocessed>("deep", -99, 99),
+      make_form<float, 4, Right, Fixed<3, 2, 3>, Hash<Index, Index, Index, Index>>("channels", -99,
+                                                                                   99),
+      make_form<std::int16_t, 4, Left, Fixed<5, 4, 6>, Hash<Index, Index, Index>, Preprocessed>(
+          "deep", -99, 99),
       make_form<std::uint64_t, 3, Left, Runtime<5>>("u64", 0, most - 1),
   };
 }

@@ -61,7 +61,8 @@ constexpr tuning::Columns tuned_columns(const FunctionKind& kind, Strips strips,
   return bytes > 4 ? table.wide_elements : table.usual;
 }
 
-constexpr bool columns_suit(const FunctionKind& kind, Strips strips, const tuning::GpuStencil& table) {
+constexpr bool columns_suit(const FunctionKind& kind, Strips strips,
+                            const tuning::GpuStencil& table) {
   if (kind.taps == 0 || kind.taps > table.most_column_taps) return false;
   if (strips == Strips::spread) return kind.window_axes() <= 1;
   return kind.last_window_axis() > 0 && (kind.can_share() || kind.window_axes() <= 2);
@@ -82,13 +83,17 @@ constexpr ColumnShape column_shape(const FunctionKind& kind, Strips strips,
   const std::size_t row_bytes = static_cast<std::size_t>(kind.value_bytes) * shape.width;
   // A column must fit in shared memory and in registers, and its rows in a mask of 32 bits.
   const auto longest = static_cast<int>(support::min<std::size_t>(
-      (backend::gpu_shared_bytes - backend::aligned_scratch_bytes(0)) / row_bytes, table.longest_column));
-  while (shape.depth > 1 && (shape.height + row_halo) * (shape.depth + plane_halo) > longest) --shape.depth;
+      (backend::gpu_shared_bytes - backend::aligned_scratch_bytes(0)) / row_bytes,
+      table.longest_column));
+  while (shape.depth > 1 && (shape.height + row_halo) * (shape.depth + plane_halo) > longest)
+    --shape.depth;
   shape.planes = shape.depth + plane_halo;
   shape.height = support::min(shape.height, support::min(longest / shape.planes, 32) - row_halo);
   shape.rows = shape.height + row_halo;
   shape.shared_bytes = backend::aligned_scratch_bytes(row_bytes * shape.rows * shape.planes);
-  const int wanted = overlaps ? support::max(strip_registers(kind, table), is_deep ? table.deep_registers : 0) : table.strip_registers[0];
+  const int wanted =
+      overlaps ? support::max(strip_registers(kind, table), is_deep ? table.deep_registers : 0)
+               : table.strip_registers[0];
   shape.registers = support::min(wanted, (1 << 16) / support::ceil_div(shape.width, 128) / 128);
   shape.exists = shape.height >= support::max(row_halo / 2, 2);
   return shape;
@@ -173,7 +178,8 @@ ColumnLayout<Rank> plan_columns(const InputShape<Rank>& input, const ColumnShape
   ColumnLayout<Rank> best;
   if (!shape.exists || !input.is_plain()) return best;
   const bool overlaps = shape.strips == Strips::overlapping;
-  for (int axis = shape.lane_axes - (overlaps ? 0 : 1); axis < (overlaps ? shape.lane_axes + 1 : Rank); ++axis) {
+  for (int axis = shape.lane_axes - (overlaps ? 0 : 1);
+       axis < (overlaps ? shape.lane_axes + 1 : Rank); ++axis) {
     for (int run = shape.cut_axes > 0 ? 128 : 8; run >= 8; run /= 2) {
       const ColumnLayout<Rank> layout = lay_out_columns(input, shape, run, axis, table);
       if (layout.cost < best.cost) best = layout;

@@ -55,17 +55,29 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
 
   /// Calls the user's function for one output. `read(tap)` gives preprocessed elements.
   /// `taps` equals `window`, but the compiler may know more of it.
-  template <class Read, class Taps = Offset>
-  PENTATHLON_INLINE auto call(const Position& output, const Read& read, const Taps& taps) const {
-    return call_with(WindowView<Problem, Read, Taps>{taps, read}, output,
+  template <class Read>
+  PENTATHLON_INLINE auto call(const Position& output, const Read& read, const Offset& taps) const {
+    return call_with(WindowView<Problem, Read>{taps, read}, output,
                      std::make_integer_sequence<int, IndexCount<Problem>::value>());
   }
 
+  /// The index that the function gets for the caller's `Axis`.
+  template <int Axis>
+  static PENTATHLON_INLINE std::int32_t index_of(const Position& output) {
+    return Axis < rank ? static_cast<std::int32_t>(output[swap_order(Axis % rank)]) : 0;
+  }
+
+  /// What the function returned, with each result in the type of its output.
+  template <class Returned>
+  static PENTATHLON_INLINE Results results_of(const Returned& returned) {
+    return convert<Outputs...>(as_tuple(returned));
+  }
+
   /// As `call`, with each result in the type of its output.
-  template <class Read, class Taps>
+  template <class Read>
   PENTATHLON_INLINE Results evaluate(const Position& output, const Read& read,
-                                     const Taps& taps) const {
-    return convert<Outputs...>(as_tuple(call(output, read, taps)));
+                                     const Offset& taps) const {
+    return results_of(call(output, read, taps));
   }
 
   template <class Read>
@@ -119,11 +131,6 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   PENTATHLON_INLINE auto call_with(const View& view, [[maybe_unused]] const Position& output,
                                    std::integer_sequence<int, Axes...> /*axes*/) const {
     return function(view, index_of<Axes>(output)...);
-  }
-
-  template <int Axis>
-  static PENTATHLON_INLINE std::int32_t index_of(const Position& output) {
-    return Axis < rank ? static_cast<std::int32_t>(output[swap_order(Axis % rank)]) : 0;
   }
 
   template <class To, class... Others, class From, class... Rest>

@@ -61,7 +61,8 @@ double scratch_for(const Sliding<Rank>& sliding, const Point<int, Rank>& tile, i
 template <int Rank>
 std::optional<Tiling<Rank>> lay_out(const Sliding<Rank>& sliding,
                                     const std::int64_t (&strides)[Rank],
-                                    const Point<int, Rank>& tile, int chunk, int height, int least_pitch = 0) {
+                                    const Point<int, Rank>& tile, int chunk, int height,
+                                    int least_pitch = 0) {
   if (!TileGrid<Rank>::can_count(sliding, tile)) return std::nullopt;
   Tiling<Rank> tiling{};
   tiling.tiles = TileGrid<Rank>(sliding, tile);

@@ -101,7 +101,8 @@ template <class Exec, class Map>
 void run_tiles(const char* label, const PairsCall<Exec>& call, const Map& map) {
   const Exec& exec = call.scene.exec();
   const bool fuses = backend::is_gpu<Exec> && call.graph == nullptr &&
-                     call.count() >= tuning::gpu.visibility.fewest_nodes_for_fusion && has_aligned_rows(call.dense);
+                     call.count() >= tuning::gpu.visibility.fewest_nodes_for_fusion &&
+                     has_aligned_rows(call.dense);
   if (fuses) {
     store_nodes(call);  // This finds stray nodes before any output is written.
     call.confirm();

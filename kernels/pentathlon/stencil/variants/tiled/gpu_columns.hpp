@@ -77,17 +77,21 @@ class ColumnTiles {
       : problem_(problem), layout_(layout), down_(offset_of(problem.input.stride, layout.advance)) {
     Digits digits;
     for (int axis = 0; axis < rank; ++axis) {
-      digits[digit_of(axis)] = layout.outputs[axis] + (axis < lane_axes ? problem.window[axis] - 1 : 0);
+      digits[digit_of(axis)] =
+          layout.outputs[axis] + (axis < lane_axes ? problem.window[axis] - 1 : 0);
       if (axis < cut_axes) digits[lane_axes + axis] = layout.chunks[axis];
       if (layout.advance[axis] > 1) spacing_ = support::Divisor<int>(layout.advance[axis]);
     }
     // Columns that share a halo should run close in time, while it is in the cache.
-    if constexpr (plane_axis > 0) planes_first_ = layout.outputs[plane_axis] < layout.outputs[lane_axes];
+    if constexpr (plane_axis > 0)
+      planes_first_ = layout.outputs[plane_axis] < layout.outputs[lane_axes];
     if (planes_first_) swap_strips_and_planes(digits);
     line_ = SmallBox<rank + cut_axes>(digits);
   }
 
-  static PENTATHLON_INLINE constexpr int digit_of(int axis) { return axis < lane_axes ? axis : axis + cut_axes; }
+  static PENTATHLON_INLINE constexpr int digit_of(int axis) {
+    return axis < lane_axes ? axis : axis + cut_axes;
+  }
 
   static PENTATHLON_INLINE void swap_strips_and_planes([[maybe_unused]] Digits& digits) {
     if constexpr (plane_axis > 0) {
@@ -167,15 +171,18 @@ class ColumnTiles {
     PENTATHLON_UNROLL
     for (int axis = 0; axis < rank; ++axis) {
       if (steps[axis] != 0) to_end = extent(axis) - first[axis];
-      pitch[axis] = axis < lane_axes ? layout_.pitch[axis] : axis == plane_axis ? width * rows : width;
+      pitch[axis] = axis < lane_axes     ? layout_.pitch[axis]
+                    : axis == plane_axis ? width * rows
+                                         : width;
     }
     int strips = 1;
     if constexpr (depth > 1) strips = support::min(extent(plane_axis) - first[plane_axis], +depth);
     PENTATHLON_NO_UNROLL
     for (; strips > 0; --strips, column += width * rows) {
-      make_cut_strip<height>(problem_, first, steps, rows_within(to_end), [&](int row, const Offset& tap) {
-        return column[row * width + offset_of<true>(pitch.at, tap)];
-      });
+      make_cut_strip<height>(problem_, first, steps, rows_within(to_end),
+                             [&](int row, const Offset& tap) {
+                               return column[row * width + offset_of<true>(pitch.at, tap)];
+                             });
       if constexpr (depth > 1) ++first[plane_axis];
     }
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <pentathlon/stencil/variants/tiled/host_flat.hpp>
 #include <cstddef>
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/stencil/common/host_blocks.hpp>
 #include <pentathlon/stencil/variants/tiled/box_tiles.hpp>
+#include <pentathlon/stencil/variants/tiled/host_flat.hpp>
 #include <pentathlon/stencil/variants/tiled/staging.hpp>
 
 namespace pentathlon::detail::stencil {
@@ -50,7 +50,8 @@ struct HostBoxes {
         if constexpr (Problem::Extents::is_fixed) {
           return make_flat_tile<0, 0>(problem, first, count, tile);
         } else {
-          return make_flat_tile_by_width<tuning::host.stencil.unrolled_widths>(problem, first, count, tile);
+          return make_flat_tile_by_width<tuning::host.stencil.unrolled_widths>(problem, first,
+                                                                               count, tile);
         }
       }
     }

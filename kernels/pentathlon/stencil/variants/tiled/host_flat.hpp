@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <pentathlon/stencil/common/kind.hpp>
+#include <utility>
 
 namespace pentathlon::detail::stencil {
 
@@ -19,29 +20,50 @@ struct FlatTaps {
   }
 };
 
+template <class Problem>
+struct FlatRead {
+  static constexpr std::int64_t pitch = flat_pitch(kind_of<Problem>, tuning::host.stencil);
+  const typename Problem::Value* corner;
+
+  PENTATHLON_INLINE auto operator()(const typename Problem::Offset& tap) const {
+    return (corner + tap[1] * pitch)[tap[0]];
+  }
+};
+
 PENTATHLON_BEGIN_UNUSED_SIZES
 
-/// Makes `count` outputs on the first two axes, into dense rows. A run-time window is `Width` x `Height`,
-/// or for a `Height` of 0, as high as the problem says. `flatten` and the copy are as in
+/// As Problem::call. g++ inlines the function early enough to unroll its loops only if no caller on
+/// the way is marked `always_inline`.
+template <class Problem, class View, int... Axes>
+auto call_function(const Problem& problem, const View& view,
+                   [[maybe_unused]] const typename Problem::Position& output,
+                   std::integer_sequence<int, Axes...> /*axes*/) {
+  return problem.function(view, Problem::template index_of<Axes>(output)...);
+}
+
+/// Makes `count` outputs on the first two axes, into dense rows. A run-time window is `Width` x
+/// `Height`, or for a `Height` of 0, as high as the problem says. `flatten` and the copy are as in
 /// make_block.
 template <int Width, int Height, class Problem>
-PENTATHLON_WITH_UNUSED_SIZES __attribute__((flatten, noinline)) void make_flat_tile(const Problem& shared, typename Problem::Position first,
-                                                       const typename Problem::Offset& count, const typename Problem::Value* tile) {
-  using Offset = typename Problem::Offset;
-  constexpr std::int64_t pitch = flat_pitch(kind_of<Problem>, tuning::host.stencil);
+__attribute__((flatten, noinline)) void make_flat_tile(const Problem& shared,
+                                                       typename Problem::Position first,
+                                                       const typename Problem::Offset& count,
+                                                       const typename Problem::Value* tile) {
+  using Read = FlatRead<Problem>;
   const Problem problem = shared;  // NOLINT(performance-unnecessary-copy-initialization)
   const int height = Height > 0 ? Height : problem.window[1];
   // A loop that might not run at all is a branch, which no vector could follow.
   if (height < 1) __builtin_unreachable();
   const std::int64_t columns = count[0];
-  for (int row = 0; row < count[1]; ++row, ++first[1], tile += pitch) {
+  for (int row = 0; row < count[1]; ++row, ++first[1], tile += Read::pitch) {
     PENTATHLON_NO_UNROLL
     PENTATHLON_SIMD
     for (std::int64_t column = 0; column < columns; ++column) {
       typename Problem::Position output = first;
       output[0] += column;
-      const auto read = [corner = tile + column](const Offset& tap) { return (corner + tap[1] * pitch)[tap[0]]; };
-      const auto values = problem.evaluate(output, read, FlatTaps{Width, height});
+      const WindowView<Problem, Read, FlatTaps> view{{Width, height}, {tile + column}};
+      const auto values = Problem::results_of(call_function(
+          problem, view, output, std::make_integer_sequence<int, IndexCount<Problem>::value>()));
       auto cursor = problem.template cursor_at<true>(output);
       problem.store(cursor, values);
     }
