@@ -122,6 +122,17 @@ TEST_P(Fetch, SamplesAroundTheWindowLength) {
   }
 }
 
+TEST_P(Fetch, FewTrialsOfManyRepeats) {
+  for (const std::int64_t repeats : {64, 255, 256, 257, 700}) {
+    expect_reference({noise(70 * repeats), {70, 33.3, 1, 64}});
+  }
+}
+
+// A GPU takes another kernel for few trials of many repeats, so these are many.
+TEST_P(Fetch, ManyTrialsOfManyRepeats) {
+  expect_reference({noise(9300), random_periods(100, 1, 70)});
+}
+
 TEST_P(Fetch, TrialsAroundAFullDevice) {
   for (const std::int64_t trials : {31, 33, 1023, 1025, 4300}) {
     expect_reference({noise(300), random_periods(trials, 20, 70)});

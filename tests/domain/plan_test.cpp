@@ -24,6 +24,15 @@ TEST(ExtractPlan, AGpuTakesFlatForSmallDomainsAndShortLines) {
   EXPECT_EQ(choice({ActionKind::visit, 255, 1 << 20}), domain::Plan::flat);
 }
 
+TEST(ExtractPlan, ATransposedTileHasLongRunsOnBothSides) {
+  using Sides = std::array<int, 3>;
+  const auto sides = [](domain::Index x, domain::Index y, domain::Index z) {
+    return domain::plan_transposition({x, y, z}, {2, 1, 0}, {0, 1, 2}, 12);
+  };
+  EXPECT_EQ(sides(398, 398, 398), (Sides{6, 0, 6}));
+  EXPECT_EQ(sides(4000, 4000, 4), (Sides{6, 4, 2}));
+}
+
 TEST(ExtractPlan, AHostLeavesOnlySmallCopiesToOneThread) {
   const auto is_serial = [](const domain::Shape& shape) {
     return plan_stretches(shape, eight_cores, tuning::host.domain).is_serial;
@@ -41,6 +50,14 @@ TEST(FetchPlan, AGpuTakesFusedForFewLongPeriods) {
   EXPECT_EQ(choice({513, 1}), fetch::Plan::fused);
   EXPECT_EQ(choice({8192, 4096}), fetch::Plan::tiled);
   EXPECT_EQ(choice({8193, 4096}), fetch::Plan::fused);
+}
+
+TEST(FetchPlan, FewTrialsOfManyRepeatsGetATeamForEachRow) {
+  const auto& table = tuning::sm_90.fetch;
+  EXPECT_EQ(plan(fetch::Shape{1000, 16, 1 << 23}, h100, table), fetch::Plan::tiled);
+  EXPECT_TRUE(fetch::has_few_long_sums({1000, 16, 1 << 23}, table));
+  EXPECT_FALSE(fetch::has_few_long_sums({1000, 4096, 1 << 23}, table));
+  EXPECT_FALSE(fetch::has_few_long_sums({1000, 16, 10'000}, table));
 }
 
 TEST(FetchPlan, WarpsCoverEveryBin) {

@@ -74,6 +74,21 @@ Scenes every_pair_of_layouts() {
   return scenes;
 }
 
+Scenes transposed_scenes() {
+  Scenes scenes;
+  for (const Triple& size : {Triple{129, 65, 1}, Triple{64, 2, 64}, Triple{67, 3, 130},
+                             Triple{3, 41, 70}, Triple{2, 2100, 2}}) {
+    for (const bool left : {true, false}) {
+      scenes.push_back({{size[0] + 1, size[1] + 2, size[2]},
+                        {{1, 1, 0}, {size[0] + 1, size[1] + 1, size[2]}},
+                        left ? Order::left : Order::right,
+                        left ? Order::right : Order::left,
+                        1});
+    }
+  }
+  return scenes;
+}
+
 Scenes random_scenes(std::uint64_t seed) {
   harness::Random random(seed);
   Scenes scenes(60);

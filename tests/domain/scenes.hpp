@@ -37,6 +37,8 @@ Scenes short_lines(std::int64_t lanes);
 /// Lines around the lengths at which the tuned path changes its ways.
 Scenes long_lines(std::int64_t lanes);
 Scenes every_pair_of_layouts();
+/// Copies to another layout, of several tiles on each axis, and with short axes.
+Scenes transposed_scenes();
 Scenes random_scenes(std::uint64_t seed);
 /// Big enough for `auto` to take its tuned path, and for a grid's second and third axes to
 /// overflow.

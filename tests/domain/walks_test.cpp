@@ -135,6 +135,10 @@ TEST_P(Walks, LongLines) {
 
 TEST_P(Walks, EveryPairOfLayouts) { expect_walks<std::uint32_t>(every_pair_of_layouts()); }
 
+TEST_P(Walks, CopiesToAnotherLayout) {
+  for_each_width([&](auto zero) { expect_copies<decltype(zero)>(transposed_scenes()); });
+}
+
 TEST_P(Walks, RandomScenes) {
   for_each_width([&](auto zero) { expect_walks<decltype(zero)>(random_scenes(sizeof zero)); });
 }

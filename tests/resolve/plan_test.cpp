@@ -15,6 +15,27 @@ TEST(ResolvePlan, AGpuSharesGroupsOfOverFourRows) {
   EXPECT_EQ(plan({5, 1000, 10, true}, h100, tuning::sm_90.resolve), Plan::team);
 }
 
+TEST(ResolvePlan, AGpuStagesLargeDenseMatricesUnlessThreadsCoalesceAlready) {
+  const auto choice = [](const Shape& shape) { return plan(shape, h100, tuning::sm_90.resolve); };
+  EXPECT_EQ(choice({5, 900'000, 7, true, true}), Plan::tiled);
+  EXPECT_EQ(choice({20, 1'000'000, 3, false, true, 1, 4}), Plan::tiled);
+  EXPECT_EQ(choice({3, 1 << 20, 10, true, true}), Plan::branchless);
+  EXPECT_EQ(choice({5, 900'000, 7, true, false}), Plan::team);
+  EXPECT_EQ(choice({5000, 1000, 7, true, true}), Plan::team);
+}
+
+TEST(ResolvePlan, TilesCoverEveryGroup) {
+  for (const int size : {1, 5, 20, 400}) {
+    for (const bool row_major : {true, false}) {
+      const TilePlan tiles =
+          plan_tiles({size, 100'001, 7, row_major, true}, h100, tuning::sm_90.resolve);
+      EXPECT_GE(tiles.tiles_per_line * tiles.groups, 100'001);
+      EXPECT_EQ(tiles.tiles * tiles.width, tiles.tiles_per_line * 7);
+      EXPECT_LT(std::size_t{13} * tiles.groups * tiles.width * size, h100.shared_bytes);
+    }
+  }
+}
+
 TEST(ResolvePlan, FollowsItsTable) {
   tuning::GpuResolve table;
   table.longest_for_one_thread = 16;

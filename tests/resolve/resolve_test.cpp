@@ -64,14 +64,14 @@ class Resolve : public testing::TestWithParam<std::string> {
   /// Checks the result, out of place and in place, and that nothing else changes.
   template <class Flag, class Gain>
   void expect_output(const Input<Flag, Gain>& input, const std::vector<Flag>& expected,
-                     const Orders& orders = row_major) {
+                     const Orders& orders = row_major, std::int64_t misalignment = 0) {
     if (!serves(input.group_size)) return;
     SCOPED_TRACE(testing::Message()
                  << input.rows << " x " << input.columns << " in groups of " << input.group_size);
     const std::vector<std::int64_t> extents{input.rows, input.columns};
-    const LaidOut<Flag> assigned(extents, orders[0], input.assigned);
-    const LaidOut<Gain> gain(extents, orders[1], input.gain);
-    const LaidOut<Flag> output(extents, orders[2]);
+    const LaidOut<Flag> assigned(extents, orders[0], input.assigned, misalignment);
+    const LaidOut<Gain> gain(extents, orders[1], input.gain, misalignment / 2);
+    const LaidOut<Flag> output(extents, orders[2], {}, misalignment / 3);
 
     run(matrix(assigned), matrix(gain), input.group_size, matrix(output), GetParam());
     EXPECT_TRUE(output.holds(expected));
@@ -190,6 +190,19 @@ TEST_P(Resolve, OtherTypes) {
   }
 }
 
+// `tiled` moves 16 bytes at a time, and each of the three matrices may begin anywhere in those.
+TEST_P(Resolve, EveryAlignment) {
+  for (std::int64_t shift = 0; shift < 16; ++shift) {
+    const Shape shape{301 + shift, 3, shift % 2 == 0 ? 3 : 7};
+    const auto bytes = random_input<std::uint8_t, float>(shape, shift);
+    const auto words = random_input<std::int32_t, double>(shape, shift);
+    for (const Orders& orders : {row_major, column_major}) {
+      expect_output(bytes, reference(bytes), orders, shift);
+      expect_output(words, reference(words), orders, shift);
+    }
+  }
+}
+
 TEST_P(Resolve, AnyValueButZeroIsAssigned) {
   expect_output(Input<std::int32_t, double>{6, 1, 3, {2, -1, 0, 0, 0, 256}, {1, 2, 3, 3, 2, 1}},
                 {0, 1, 0, 0, 0, 1});
@@ -208,6 +221,7 @@ TEST_P(Resolve, LargeMatrices) {
   expect_reference({100'001, 1, 2});
   expect_reference({100'001, 10, 3});
   expect_reference({100'001, 10, 32});
+  expect_reference<std::uint8_t, float>({1'000'001, 3, 20}, column_major);
   expect_reference({1'000'001, 1, 1'000'001});
 }
 

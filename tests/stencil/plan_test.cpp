@@ -83,8 +83,14 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
   const auto& table = tuning::host.stencil;
   EXPECT_EQ(kernel(8, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(64, 5, 1, true, eight_cores, table), Kernel::box_tiles);
-  EXPECT_EQ(kernel(64, 5, 1, false, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(1701, 5, 1, true, eight_cores, table), Kernel::registers);
+}
+
+TEST(StencilPlan, AHostStagesARunTimeWindowThatItHasCodeFor) {
+  const auto& table = tuning::host.stencil;
+  EXPECT_EQ(kernel(1701, 5, 1, false, eight_cores, table), Kernel::box_tiles);
+  EXPECT_EQ(kernel(1701, 9, 1, false, eight_cores, table), Kernel::registers);
+  EXPECT_EQ(kernel(1701, 5, 2, false, eight_cores, table), Kernel::registers);
 }
 
 TEST(StencilPlan, FollowsItsTable) {

@@ -73,6 +73,47 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   }
 }
 
+/// From 4,096 nodes on, a GPU writes a matrix with aligned rows as it searches.
+TEST(VisibilityDenseLarge, AlignedRowsAndOthers) {
+  harness::Random random(13);
+  const World world = town(random, {300, 200, 11});
+  const Map map = prepared(upload(world));
+  for (const int count : {4096, 4100, 4101}) {
+    const std::vector<Position> nodes = random_points(world, count, random);
+    for (const char* variant : {"tiled", "bitmap"}) {
+      expect_same(dense_of(map, nodes, 4, variant), reference_graph(world, nodes, 4));
+    }
+  }
+}
+
+/// The grid of cells then wraps around, and far clusters share cells.
+TEST_P(VisibilityPairs, ClustersFarSmallerThanTheMap) {
+  harness::Random random(14);
+  const World world = town(random, {400, 300, 11});
+  std::vector<Position> nodes;
+  for (const Position& centre : random_points(world, 6, random)) {
+    for (int k = 0; k < 30; ++k) {
+      nodes.push_back({std::abs(centre[0] - 4 * random.unit()),
+                       std::abs(centre[1] - 4 * random.unit()), centre[2]});
+    }
+  }
+  for (const double radius : {0.2, 0.7}) {
+    EXPECT_FALSE(expect_right_pairs(world, upload(world), nodes, radius).values.empty());
+  }
+}
+
+TEST_P(VisibilityPairs, LongLinesThroughManyWalls) {
+  harness::Random random(15);
+  World world = open_world({330, 40, 1});
+  for (std::int64_t x = 20; x < 330; x += 20) {
+    for (std::int64_t y = 0; y < 40; ++y) {
+      if (y < 14 || y > 26) world.free[x * world.stride[0] + y * world.stride[1]] = 0;
+    }
+  }
+  const std::vector<Position> nodes = random_points(world, 90, random);
+  EXPECT_FALSE(expect_right_pairs(world, prepared(upload(world)), nodes, 400).values.empty());
+}
+
 TEST_P(VisibilityPairs, ExactlyAtTheRadius) {
   harness::Random random(4);
   const World world = open_world({40, 40, 40});
