@@ -81,6 +81,16 @@ PENTATHLON_INLINE void team_barrier(const Team& /*team*/) {
   __syncthreads();
 }
 
+/// Kokkos gives each team a block, and yet calls the functor in a loop over the league. The
+/// compiler would load a functor's weights ahead of that loop and spill them, unless the thread
+/// ends here.
+template <class Team>
+PENTATHLON_INLINE void end_team(const Team& team) {
+  if (static_cast<int>(gridDim.x) < team.league_size()) __trap();
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
+
 inline constexpr int lockstep_lanes = warp_size;
 
 PENTATHLON_INLINE std::uint32_t warp_ballot(bool vote) { return __ballot_sync(~0U, vote); }

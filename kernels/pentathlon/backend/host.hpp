@@ -64,4 +64,7 @@ PENTATHLON_INLINE void start_copy(T* shared, const T* global) {
 template <class Team>
 PENTATHLON_INLINE void team_barrier(const Team& /*team*/) {}
 
+template <class Team>
+PENTATHLON_INLINE void end_team(const Team& /*team*/) {}
+
 }  // namespace pentathlon::backend::host

@@ -68,6 +68,11 @@ PENTATHLON_INLINE void team_barrier(const Team& team) {
   team.team_barrier();
 }
 
+template <class Team>
+PENTATHLON_INLINE void end_team(const Team& team) {
+  team.team_barrier();
+}
+
 inline constexpr int lockstep_lanes = 1;
 
 PENTATHLON_INLINE std::uint32_t warp_ballot(bool vote) { return vote ? 1U : 0U; }

@@ -98,6 +98,7 @@ struct GpuStencil {
   Columns high{128, 24, 43};
   /// For windows of two axes behind a channel axis, whose halos take many columns.
   Columns channels{256, 16, 57};
+  Columns channels_of_bytes{256, 24, 57};
   Columns channels_wide_elements{256, 8, 57};
   /// For windows of three axes or more.
   Columns deep{128, 8, 71, 4};

@@ -52,8 +52,10 @@ constexpr tuning::Columns tuned_columns(const FunctionKind& kind, Strips strips,
   const int rows = kind.fixed[kind.last_window_axis()];
   if (strips == Strips::spread) return bytes > 4 ? table.spread_wide_elements : table.spread;
   if (kind.window_axes() > 2) return bytes > 4 ? table.deep_wide_elements : table.deep;
-  if (kind.window_axes() == 2 && kind.fixed[0] == 1)
+  if (kind.window_axes() == 2 && kind.fixed[0] == 1) {
+    if (bytes == 1) return table.channels_of_bytes;
     return bytes > 4 ? table.channels_wide_elements : table.channels;
+  }
   if (!kind.can_share()) return table.large_window;
   if (rows <= table.most_low_rows && bytes >= 4)
     return kind.outputs > 1 ? table.low_with_outputs : table.low;

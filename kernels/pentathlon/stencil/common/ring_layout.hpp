@@ -34,7 +34,8 @@ constexpr RingShape ring_shape(const FunctionKind& kind, const tuning::GpuStenci
       shape.pitch = static_cast<int>(pitch);
       shape.plane_size = static_cast<int>(size);
       // A thread notes in 32 bits which of its elements of a plane exist.
-      shape.exists = size * shape.strip <= 32 * shape.width * shape.height;
+      shape.exists =
+          size * shape.strip <= 32 * shape.width * shape.height && shape.height % shape.strip == 0;
       break;
     }
     (shape.width > 2 * shape.height ? shape.width : shape.height) /= 2;

@@ -60,6 +60,8 @@ PENTATHLON_INLINE void make_strip(const Problem& problem, const typename Problem
 /// Makes the first `count` of `Height` outputs that lie `advance` apart, on a GPU. `read(row, tap)`
 /// gives the elements. A whole strip is made as in make_strip. A test between its rows would make
 /// the compiler load the function's weights again for each, so a part of one has a loop of its own.
+/// That loop is no `else`: the compiler would load the weights ahead of both branches and spill
+/// them.
 template <int Height, class Problem, class Read>
 PENTATHLON_INLINE void make_cut_strip(const Problem& problem, const typename Problem::Offset& first,
                                       const typename Problem::Offset& advance, int count,
@@ -77,16 +79,18 @@ PENTATHLON_INLINE void make_cut_strip(const Problem& problem, const typename Pro
                             [&](const typename Problem::Offset& tap) { return read(row, tap); });
   };
   auto cursor = problem.cursor_at(output(0));
-  if (count < Height) {
-    PENTATHLON_NO_UNROLL
-    for (int row = 0; row < count; ++row) problem.store(cursor, evaluate(row), advance);
-    return;
+  int done = 0;
+  if (count >= Height) {
+    typename Problem::Results values[Height];
+    PENTATHLON_UNROLL
+    for (int row = 0; row < Height; ++row) values[row] = evaluate(row);
+    PENTATHLON_UNROLL
+    for (int row = 0; row < Height; ++row) problem.store(cursor, values[row], advance);
+    done = count;
   }
-  typename Problem::Results values[Height];
-  PENTATHLON_UNROLL
-  for (int row = 0; row < Height; ++row) values[row] = evaluate(row);
-  PENTATHLON_UNROLL
-  for (int row = 0; row < Height; ++row) problem.store(cursor, values[row], advance);
+  PENTATHLON_NO_UNROLL
+  for (int row = backend::opaque(done); row < count; ++row)
+    problem.store(cursor, evaluate(row), advance);
 }
 
 /// Makes a strip of `rows` outputs one by one, for any step. `taps` is as for Problem::call.

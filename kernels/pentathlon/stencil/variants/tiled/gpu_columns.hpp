@@ -66,7 +66,7 @@ class ColumnTiles {
     stage(first, column);
     backend::team_barrier(team);
     if (has_outputs) compute(first, column);
-    backend::team_barrier(team);  // A team may go on to another tile.
+    backend::end_team(team);
   }
 
  private:

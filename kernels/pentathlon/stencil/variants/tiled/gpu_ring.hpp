@@ -88,7 +88,7 @@ struct PlaneRing {
       });
       ++first[2];
     }
-    backend::team_barrier(team);  // A team may go on to another tile.
+    backend::end_team(team);
   }
 
  private:
