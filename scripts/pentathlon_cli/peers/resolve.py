@@ -14,9 +14,9 @@ class ResolveCase:
 
     group_size: int
     assigned_share: float
-    flag_type: str
-    gain_type: str
     shapes: Mapping[int, tuple[int, ...]]
+    flag_type: str = "int32"
+    gain_type: str = "float64"
 
     def shape(self, size: int) -> tuple[int, ...]:
         """The extents of each input."""
@@ -35,8 +35,8 @@ def make_case(definition: Definition) -> ResolveCase:
     """The case of a definition that has one size at least."""
     shapes = shapes_of(definition)
     _, group_size, _ = next(iter(shapes.values()))
-    types = definition.get("flag_type", "int32"), definition.get("gain_type", "float64")
-    return ResolveCase(group_size, definition["assigned_share"][0], *types, shapes)
+    types = {key: definition[key] for key in ("flag_type", "gain_type") if key in definition}
+    return ResolveCase(group_size, definition["assigned_share"][0], shapes, **types)
 
 
 def reference(assigned: HostArray, gain: HostArray) -> HostArray:

@@ -27,6 +27,8 @@ def expect_a_plain_loop_over_the_windows(case):
         for index in product(*map(range, expected.shape)):
             window = windows[index].astype(float)
             answer = (window * case.weights[number]).sum() if case.weights else window.max()
+            if expected.dtype.kind == "u":
+                answer = int(answer)
             assert abs(expected[index] - answer) <= task.bound
 
 

@@ -124,7 +124,7 @@ def test_help_and_listing_need_no_device(bench):
     [
         ("--benchmark_filter=nothing-is-called-this", "no row matches"),
         ("--size=0", "a size must be from 1"),
-        ("--sweep=slow", "--sweep is quick or full"),
+        ("--sweep=slow", "--sweep is quick, full or survey"),
         ("--sise=3", "unknown argument --sise"),
         ("--benchmark_out=missing/folder/out.json", "missing/folder"),
     ],
