@@ -81,12 +81,16 @@ PENTATHLON_INLINE void team_barrier(const Team& /*team*/) {
   __syncthreads();
 }
 
-/// Kokkos gives each team a block, and yet calls the functor in a loop over the league. The
-/// compiler would load a functor's weights ahead of that loop and spill them, unless the thread
-/// ends here.
+/// Kokkos gives each team a block, and yet calls the functor in a loop over the league. Unless the
+/// thread ends with its team, the compiler loads a functor's weights ahead of that loop and spills
+/// them. It does the same if the check comes last.
 template <class Team>
-PENTATHLON_INLINE void end_team(const Team& team) {
+PENTATHLON_INLINE void begin_team(const Team& team) {
   if (static_cast<int>(gridDim.x) < team.league_size()) __trap();
+}
+
+template <class Team>
+PENTATHLON_INLINE void end_team(const Team& /*team*/) {
   asm volatile("exit;" ::: "memory");
   __builtin_unreachable();
 }

@@ -65,6 +65,9 @@ template <class Team>
 PENTATHLON_INLINE void team_barrier(const Team& /*team*/) {}
 
 template <class Team>
+PENTATHLON_INLINE void begin_team(const Team& /*team*/) {}
+
+template <class Team>
 PENTATHLON_INLINE void end_team(const Team& /*team*/) {}
 
 }  // namespace pentathlon::backend::host

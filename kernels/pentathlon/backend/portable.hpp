@@ -69,6 +69,9 @@ PENTATHLON_INLINE void team_barrier(const Team& team) {
 }
 
 template <class Team>
+PENTATHLON_INLINE void begin_team(const Team& /*team*/) {}
+
+template <class Team>
 PENTATHLON_INLINE void end_team(const Team& team) {
   team.team_barrier();
 }

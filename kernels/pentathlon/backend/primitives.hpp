@@ -19,7 +19,8 @@
 //   as_shared(address)             its argument, known to lie in shared memory
 //
 //   team_barrier(team)
-//   end_team(team)                 the last call of a team whose scratch memory another may take
+//   begin_team(team)               the first and the last call of a team's threads; after the last,
+//   end_team(team)                 another team may take its scratch memory
 //   lockstep_lanes                 the threads that take part in the next three; it may be 1
 //   warp_ballot(vote)              bit l is lane l's vote
 //   warp_shuffle(value, source)    the value of lane `source`, modulo the lanes

@@ -102,7 +102,7 @@ struct GpuStencil {
   Columns channels_wide_elements{256, 8, 57};
   /// For windows of three axes or more.
   Columns deep{128, 8, 71, 4};
-  Columns deep_wide_elements{128, 8, 71, 1};
+  Columns deep_wide_elements{128, 4, 71, 2};
   int deep_registers = 96;
   /// For windows of over 64 elements, up to `most_column_taps`.
   Columns large_window{128, 16, 57};

@@ -44,6 +44,7 @@ class ColumnTiles {
   }
 
   KOKKOS_FUNCTION void operator()(const backend::Team<Exec>& team) const {
+    backend::begin_team(team);
     const int thread = team.team_rank();
     Value* const column = backend::team_scratch<Value>(team) + thread;
     const int number = team.league_rank() * layout_.useful_width + thread;

@@ -49,6 +49,7 @@ struct PlaneRing {
   }
 
   KOKKOS_FUNCTION void operator()(const backend::Team<Exec>& team) const {
+    backend::begin_team(team);
     const int thread = team.team_rank();
     Value* const ring = backend::team_scratch<Value>(team);
     Offset first = teams.point(team.league_rank());
