@@ -13,4 +13,7 @@ fi
 
 # Tests read this to leave out what a tool cannot follow.
 export PENTATHLON_SANITIZER="$1"
-exec compute-sanitizer --tool "$1" --error-exitcode 1 "$2" --gtest_brief=1 --gtest_filter='-*Large*'
+left_out='*Large*'
+# racecheck is slow, and `auto` only repeats the kernels of the other variants.
+[ "$1" != racecheck ] || left_out=$left_out:'*/auto'
+exec compute-sanitizer --tool "$1" --error-exitcode 1 "$2" --gtest_brief=1 --gtest_filter="-$left_out"

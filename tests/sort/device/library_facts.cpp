@@ -52,6 +52,8 @@ std::vector<std::string> usable_variants() {
   std::vector<std::string> names = variant_names();
   if (!inner::has_dynamic || under_racecheck())
     names.erase(std::find(names.begin(), names.end(), "dynamic"));
+  // racecheck is slow, and `auto` only repeats the kernels of another variant.
+  if (under_racecheck()) names.erase(std::find(names.begin(), names.end(), "auto"));
   return names;
 }
 
