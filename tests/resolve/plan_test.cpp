@@ -20,6 +20,8 @@ TEST(ResolvePlan, AGpuStagesLargeDenseMatricesUnlessThreadsCoalesceAlready) {
   EXPECT_EQ(choice({5, 900'000, 7, true, true}), Plan::tiled);
   EXPECT_EQ(choice({20, 1'000'000, 3, false, true, 1, 4}), Plan::tiled);
   EXPECT_EQ(choice({3, 1 << 20, 10, true, true}), Plan::branchless);
+  EXPECT_EQ(choice({2, 1'000'000, 8, false, true, 1, 8}), Plan::branchless);
+  EXPECT_EQ(choice({2, 1'000'000, 8, false, true, 1, 4}), Plan::tiled);
   EXPECT_EQ(choice({5, 900'000, 7, true, false}), Plan::team);
   EXPECT_EQ(choice({5000, 1000, 7, true, true}), Plan::team);
 }

@@ -125,7 +125,9 @@ inline Plan plan(const Shape& shape, const backend::Device& device,
                  const tuning::GpuResolve& table) {
   const bool is_short = shape.size <= table.longest_for_one_thread;
   const bool is_wide = shape.row_major && shape.columns * shape.flag_bytes >= table.coalesced_bytes;
-  if (shape.flag_bytes >= 4 && is_short && (is_wide || shape.size <= 2)) return Plan::branchless;
+  if (shape.size <= 2 && shape.flag_bytes + shape.gain_bytes >= table.paired_entry_bytes)
+    return Plan::branchless;
+  if (shape.flag_bytes >= 4 && is_short && is_wide) return Plan::branchless;
   if (shape.groups * shape.size * shape.columns < table.fewest_for_tiles)
     return is_short ? Plan::branchless : Plan::team;
   if (plan_tiles(shape, device, table).tiles > 0) return Plan::tiled;

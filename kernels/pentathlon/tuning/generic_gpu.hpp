@@ -159,8 +159,10 @@ struct GpuResolve {
   int tile_threads = 128;
   int tile_bytes = 24 * 1024;
   /// `tiled` takes this many entries or more, unless `branchless` coalesces as well: for groups of
-  /// two, and for short ones whose rows have `coalesced_bytes` of flags.
+  /// two whose flag and gain have `paired_entry_bytes`, and for short ones whose rows have
+  /// `coalesced_bytes` of flags.
   std::int64_t fewest_for_tiles = 1 << 18;
+  int paired_entry_bytes = 8;
   int coalesced_bytes = 32;
   /// The limit of one thread where rows of so many bytes have flags of one byte, and fit no tile.
   int longest_for_byte_flags = 48;
