@@ -105,7 +105,7 @@ std::vector<harness::Case> cases() {
 /// would take most of the survey's time.
 harness::Case draw_shape(harness::Random& random, double bytes) {
   const std::vector<harness::Case> all = cases();
-  const harness::Case source = all[random.between(0, static_cast<std::int64_t>(all.size()) - 2)];
+  const harness::Case& source = all[random.between(0, static_cast<std::int64_t>(all.size()) - 2)];
   const std::int64_t size = harness::draw_magnitude(random, bytes / 1e4 + 1, bytes / 200 + 1);
   return harness::one_shape(source.name, "keys", size,
                             [=](std::uint64_t seed) { return source.make(size, seed); });
