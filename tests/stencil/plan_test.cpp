@@ -84,6 +84,7 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
   EXPECT_EQ(kernel(8, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(64, 5, 1, true, eight_cores, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 5, 1, true, eight_cores, table), Kernel::registers);
+  EXPECT_EQ(kernel(1701, 21, 1, true, eight_cores, table), Kernel::registers);
 }
 
 TEST(StencilPlan, AHostStagesARunTimeWindowThatItHasCodeFor) {
@@ -91,6 +92,21 @@ TEST(StencilPlan, AHostStagesARunTimeWindowThatItHasCodeFor) {
   EXPECT_EQ(kernel(1701, 5, 1, false, eight_cores, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 9, 1, false, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(1701, 5, 2, false, eight_cores, table), Kernel::registers);
+}
+
+TEST(StencilPlan, AHostMergesFewChannelsUnlessManyWindowsLieAtAnEdge) {
+  const auto merges = [](const Point<std::int64_t, 3>& size, std::int64_t gap) {
+    const Sliding<3> sliding{size, {{1, 5, 5}}, {{1, 1, 1}}, {{0, 2, 2}}};
+    const std::int64_t strides[3] = {1, size[0] + gap, (size[0] + gap) * size[1]};
+    FunctionKind kind;
+    kind.taps = 25;
+    return has_channels(InputShape<3>{sliding, size.at, strides, kind}, tuning::host.stencil);
+  };
+  EXPECT_TRUE(merges({{3, 7680, 4320}}, 0));
+  EXPECT_TRUE(merges({{11, 1701, 1701}}, 0));
+  EXPECT_FALSE(merges({{3, 7680, 4320}}, 1));
+  EXPECT_FALSE(merges({{64, 1701, 1701}}, 0));
+  EXPECT_FALSE(merges({{11, 1701, 8}}, 0));
 }
 
 TEST(StencilPlan, FollowsItsTable) {

@@ -202,6 +202,20 @@ TEST_P(StencilForm, AroundTheEndsOfAHostsRuns) {
   }
 }
 
+// A host merges an image's channels with its columns, and makes the edges apart.
+TEST_P(StencilForm, FewChannelsOfWideImages) {
+  if (form.input_rank != 3 || form.layout != ViewLayout::right) GTEST_SKIP() << "it is no image";
+  for (const Shape shape : {Shape::full, Shape::same, Shape::valid}) {
+    for (const Numbers& size : {Numbers{9, 20, 1}, {30, 50, 3}, {20, 700, 4}, {80, 90, 11}}) {
+      Geometry geometry = draw_window(form, random);
+      geometry.shape = shape;
+      geometry.input = extents_of(size);
+      geometry.stride[0] = random.between(1, 2);
+      expect_right(form, geometry, Order::right, random);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, StencilForm, testing::Range(std::size_t{0}, all_forms().size()),
                          [](const auto& form) { return all_forms()[form.param].name; });
 

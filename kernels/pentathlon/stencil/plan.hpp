@@ -70,6 +70,28 @@ std::optional<Tiling<Rank>> plan_flat_tiles(const InputShape<Rank>& shape,
   return tiling;
 }
 
+/// About the share of the windows that reach past the array.
+template <int Rank>
+double edge_share(const Sliding<Rank>& sliding) {
+  double inner = 1;
+  for (int axis = 0; axis < Rank; ++axis) {
+    const double reach = (sliding.window[axis] - 1.0) / sliding.step[axis];
+    inner *= support::max(1 - reach / static_cast<double>(sliding.extents[axis]), 0.0);
+  }
+  return 1 - inner;
+}
+
+/// Whether the input's axis 0 is short, has no window on it, and runs on into axis 1 in memory.
+template <int Rank>
+bool has_channels(const InputShape<Rank>& shape, const tuning::HostStencil& table) {
+  const Sliding<Rank>& sliding = shape.sliding;
+  const std::int64_t channels = shape.extents[0];
+  return shape.kind.can_share() && channels <= table.most_channels && sliding.window[0] == 1 &&
+         sliding.extents[0] == channels && shape.strides[0] == 1 && shape.strides[1] == channels &&
+         sliding.step[1] == 1 && sliding.extents[1] > 1 && shape.extents[1] > sliding.window[1] &&
+         edge_share(sliding) * static_cast<double>(channels) <= table.channel_edge_share;
+}
+
 /// Box tiles, or `registers` if a window does not fit in one.
 template <int Rank>
 Plan<Rank> plan_boxes(const InputShape<Rank>& shape, const TileLimits& limits) {
@@ -139,14 +161,9 @@ Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
   if (const auto flat = plan_flat_tiles(shape, device, table)) return {Kernel::box_tiles, flat};
   // A host's cache already holds what windows share. Staging only saves the bounds checks at the
   // edges, but a checked output costs as much as dozens in a vectorised loop.
-  double inner = 1;
-  for (int axis = 0; axis < Rank; ++axis) {
-    const double reach = (sliding.window[axis] - 1.0) / sliding.step[axis];
-    inner *= support::max(1 - reach / static_cast<double>(sliding.extents[axis]), 0.0);
-  }
-  const double least = shape.kind.taps > 0 ? table.edge_share_per_byte * shape.kind.value_bytes
-                                           : table.runtime_edge_share;
-  if (1 - inner <= least) return {Kernel::registers};
+  const double least = shape.kind.can_share() ? table.edge_share_per_byte * shape.kind.value_bytes
+                                              : table.large_edge_share;
+  if (edge_share(sliding) <= least) return {Kernel::registers};
   return plan_tiled(shape, device, table);
 }
 

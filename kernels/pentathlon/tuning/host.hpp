@@ -28,10 +28,14 @@ struct HostStencil {
   int naive_height = 4;
   /// Fewer outputs do not repay the set-up of a tile.
   std::int64_t fewest_for_tiles = 128;
-  /// Staging pays where over this share of the windows would need bounds checks: for a fixed window
-  /// for each byte of an element, and for a run-time one, which is not vectorised, in all.
+  /// Staging pays where over this share of the windows would need bounds checks: for each byte of
+  /// an element if the window is fixed and has up to 64, and otherwise in all.
   double edge_share_per_byte = 0.0025;
-  double runtime_edge_share = 0.5;
+  double large_edge_share = 0.5;
+  /// A contiguous axis up to this long is merged with the next one. Edges are then checked, which
+  /// pays while its length times their share of the windows is at most `channel_edge_share`.
+  int most_channels = 32;
+  double channel_edge_share = 0.75;
   /// Of a block of outputs. It is made in runs of `run_bytes`, each of which prefetches.
   int height = 4;
   int width = 2048;

@@ -39,6 +39,7 @@ std::vector<Form> hashing_forms() {
                                                                                    99),
       make_form<std::int16_t, 4, Left, Fixed<5, 4, 6>, Hash<Index, Index, Index>, Preprocessed>(
           "deep", -99, 99),
+      make_form<std::uint8_t, 3, Right, Fixed<3, 4>>("image", 0, 255),
       make_form<std::uint64_t, 3, Left, Runtime<5>>("u64", 0, most - 1),
   };
 }

@@ -20,6 +20,9 @@ struct Auto : support::Variant {
     using detail::stencil::Kernel;
     constexpr bool is_gpu = backend::is_gpu<typename Call::Exec>;
     if (call.problem.extents.product() == 0) return Registers::name;
+    if constexpr (!is_gpu) {
+      if (can_merge_channels(call.problem)) return support::run_variant<Registers>(call);
+    }
     const auto choice = plan(shape_of(call.problem), backend::device_of(call.exec),
                              support::table_of<typename Call::Exec>().stencil);
     if constexpr (is_gpu) {

@@ -15,6 +15,7 @@
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/stencil/variants/registers/gpu.hpp>
 #include <pentathlon/stencil/variants/registers/host.hpp>
+#include <pentathlon/stencil/variants/registers/host_channels.hpp>
 #include <pentathlon/support/variant.hpp>
 
 namespace pentathlon::stencil_variants {
@@ -31,9 +32,14 @@ struct Registers : support::Variant {
       const GpuStrips<typename Call::Problem> strips(call.problem);
       backend::launch_range(label, call.exec, strips.count(), strips);
     } else {
-      const HostStrips<typename Call::Problem> strips(call.problem);
-      backend::run_or_launch(label, call.exec, strips.count(),
-                             is_serial(call.problem, false, tuning::host.stencil), strips);
+      const auto launch = [&](const typename Call::Problem& part) {
+        if (part.extents.product() == 0) return;
+        const HostStrips<typename Call::Problem> strips(part);
+        backend::run_or_launch(label, call.exec, strips.count(),
+                               is_serial(part, false, tuning::host.stencil), strips);
+      };
+      if (!can_merge_channels(call.problem)) return launch(call.problem);
+      for (const auto& part : merge_channels(call.problem)) launch(part);
     }
   }
 };
