@@ -40,10 +40,9 @@ Problem part_of(Problem problem, std::int64_t begin, std::int64_t end) {
 /// Whether the function cannot tell that the first two axes are one, and they are one in memory.
 template <class Problem>
 bool can_merge_channels(const Problem& problem) {
-  bool adjoin = IndexCount<Problem>::value == 0;
-  for_each_array(problem.outputs, [&](const auto& array) {
-    adjoin &= array.stride[0] == 1 && array.stride[1] == problem.extents[0];
-  });
+  bool adjoin = IndexCount<Problem>::value == 0 && problem.has_dense_outputs();
+  for_each_array(problem.outputs,
+                 [&](const auto& array) { adjoin &= array.stride[1] == problem.extents[0]; });
   return adjoin && has_channels(shape_of(problem), tuning::host.stencil);
 }
 
