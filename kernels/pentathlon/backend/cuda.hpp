@@ -75,6 +75,11 @@ PENTATHLON_INLINE char* as_shared(char* address) {
   return address;
 }
 
+PENTATHLON_INLINE char* as_global(char* address) {
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 /// Kokkos's own would first test for several teams in one block, which parallel_for never makes.
 template <class Team>
 PENTATHLON_INLINE void team_barrier(const Team& /*team*/) {
@@ -98,6 +103,34 @@ PENTATHLON_INLINE void end_team(const Team& /*team*/) {
 inline constexpr int lockstep_lanes = warp_size;
 
 PENTATHLON_INLINE std::uint32_t warp_ballot(bool vote) { return __ballot_sync(~0U, vote); }
+
+/// The lanes whose `bit` is as this lane's. A product with -1 stands in for a complement, since the
+/// multiplier is idle while the votes fill the integer unit.
+PENTATHLON_INLINE std::uint32_t agreeing_lanes(std::uint32_t bit, std::uint32_t minus_one) {
+  std::uint32_t lanes;
+  asm volatile(
+      "{.reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
+      "@!set mad.lo.u32 %0, %0, %2, %2;}"
+      : "=&r"(lanes)
+      : "r"(bit), "r"(minus_one));
+  return lanes;
+}
+
+/// One vote for each bit. The instruction match.any takes a turn for each distinct label.
+template <int Bits>
+PENTATHLON_INLINE std::uint32_t warp_match(std::uint32_t label) {
+  std::uint32_t minus_one;  // In a form that the assembler cannot fold.
+  asm("{.reg .b32 lt, ge; mov.b32 lt, %%lanemask_lt; mov.b32 ge, %%lanemask_ge; or.b32 %0, lt, ge;}"
+      : "=r"(minus_one));
+  std::uint32_t peers = agreeing_lanes(label & 1U, minus_one);
+  PENTATHLON_UNROLL
+  for (int bit = 1; bit < Bits; bit += 2) {
+    const std::uint32_t first = agreeing_lanes(label & 1U << bit, minus_one);
+    const std::uint32_t second = agreeing_lanes(label & 2U << bit, minus_one);
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(first), "r"(second));
+  }
+  return peers;
+}
 
 template <class T>
 PENTATHLON_INLINE T warp_shuffle(T value, int source) {

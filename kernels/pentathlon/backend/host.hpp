@@ -8,6 +8,7 @@
 
 namespace pentathlon::backend::host {
 
+using portable::as_global;
 using portable::as_shared;
 using portable::finish_copies;
 using portable::funnel_shift;
@@ -15,6 +16,7 @@ using portable::lockstep_lanes;
 using portable::opaque;
 using portable::warp_ballot;
 using portable::warp_barrier;
+using portable::warp_match;
 using portable::warp_shuffle;
 
 PENTATHLON_INLINE int count_ones(std::uint32_t bits) { return __builtin_popcount(bits); }

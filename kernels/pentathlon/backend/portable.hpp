@@ -62,6 +62,7 @@ PENTATHLON_INLINE T opaque(T value) {
 }
 
 PENTATHLON_INLINE char* as_shared(char* address) { return address; }
+PENTATHLON_INLINE char* as_global(char* address) { return address; }
 
 template <class Team>
 PENTATHLON_INLINE void team_barrier(const Team& team) {
@@ -79,6 +80,11 @@ PENTATHLON_INLINE void end_team(const Team& team) {
 inline constexpr int lockstep_lanes = 1;
 
 PENTATHLON_INLINE std::uint32_t warp_ballot(bool vote) { return vote ? 1U : 0U; }
+
+template <int Bits>
+PENTATHLON_INLINE std::uint32_t warp_match(std::uint32_t /*label*/) {
+  return 1U;
+}
 
 template <class T>
 PENTATHLON_INLINE T warp_shuffle(T value, int /*source*/) {

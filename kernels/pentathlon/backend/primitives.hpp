@@ -17,12 +17,14 @@
 //   finish_copies()                waits for this thread's copies; a barrier shows them to the team
 //   opaque(value)                  its argument, an int or a global address, kept in a register
 //   as_shared(address)             its argument, known to lie in shared memory
+//   as_global(address)             or in global memory, so that it cannot alias shared memory
 //
 //   team_barrier(team)
 //   begin_team(team)               the first and the last call of a team's threads; after the last,
 //   end_team(team)                 another team may take its scratch memory
-//   lockstep_lanes                 the threads that take part in the next three; it may be 1
+//   lockstep_lanes                 the threads that take part in the next four; it may be 1
 //   warp_ballot(vote)              bit l is lane l's vote
+//   warp_match<Bits>(label)        bit l says whether lane l has the same label, below 2^Bits
 //   warp_shuffle(value, source)    the value of lane `source`, modulo the lanes
 //   warp_barrier()                 orders the lanes' memory accesses
 

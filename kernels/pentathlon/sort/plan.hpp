@@ -1,6 +1,6 @@
 #pragma once
 
-// The tiles and passes of `tiled`, which is what `auto` runs.
+// Which variant `auto` runs, and the tiles and passes of `tiled` for a whole array.
 
 #include <cstddef>
 #include <pentathlon/backend/device.hpp>
@@ -19,17 +19,39 @@ struct ItemKind {
   /// Whether an item can be one word of a bitonic network.
   bool fits_word;
   bool shows_stability;
+  /// The bytes of a key if `radix` serves the items, and otherwise 0.
+  std::size_t radix_bytes = 0;
 };
 
+/// `radix` needs the keys' bits, and moves a tile of values through shared memory.
 template <class Sequence>
-inline constexpr ItemKind kind_of{sizeof(typename Sequence::Item), Sequence::bytes,
-                                  Sequence::has_values, WordsOf<Sequence>::exist,
-                                  Sequence::shows_stability};
+inline constexpr bool suits_radix = Sequence::Order::built_in &&
+                                    sizeof(typename Sequence::Value) <= 8 &&
+                                    sizeof(typename Sequence::Key) <= 8;
+
+template <class Sequence>
+inline constexpr ItemKind kind_of{sizeof(typename Sequence::Item),
+                                  Sequence::bytes,
+                                  Sequence::has_values,
+                                  WordsOf<Sequence>::exist,
+                                  Sequence::shows_stability,
+                                  suits_radix<Sequence> ? sizeof(typename Sequence::Key) : 0};
 
 struct InputShape {
   Index size;
   ItemKind kind;
 };
+
+inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table) {
+  const int narrow = shape.kind.has_values ? table.least_radix_pairs : table.least_radix_keys;
+  const int least = shape.kind.radix_bytes > 4 ? table.least_radix_wide : narrow;
+  return shape.kind.radix_bytes > 0 && shape.size >= static_cast<Index>(least);
+}
+
+inline bool prefers_radix(const InputShape& shape, const tuning::HostSort& table) {
+  const int least = shape.kind.radix_bytes > 4 ? table.least_radix_wide : table.least_radix_keys;
+  return shape.kind.radix_bytes > 0 && shape.size >= static_cast<Index>(least);
+}
 
 struct GpuTile : tuning::Tile {
   bool is_bitonic;

@@ -13,22 +13,30 @@
 
 namespace pentathlon::support {
 
+/// Throws NotApplicable unless `V` serves `call`.
+template <class V, class Call>
+void require_applicable([[maybe_unused]] const Call& call) {
+  constexpr const char* unsupported = V::template unsupported<Call>();
+  std::string reason;
+  if constexpr (unsupported != nullptr) {
+    reason = unsupported;
+  } else {
+    reason = V::skip_reason(call) + V::obstacle(call);
+  }
+  if (!reason.empty()) throw NotApplicable(join(V::name, " does not apply: ", reason));
+}
+
 /// Runs `V` and returns the name of the variant that did the work.
 template <class V, class Call>
 std::string_view run_variant(const Call& call) {
-  constexpr const char* unsupported = V::template unsupported<Call>();
-  if constexpr (unsupported != nullptr) {
-    throw NotApplicable(join(V::name, " does not apply: ", unsupported));
+  require_applicable<V>(call);
+  if constexpr (V::template unsupported<Call>() != nullptr) {
+    return {};
+  } else if constexpr (std::is_void_v<decltype(V::run(call))>) {
+    V::run(call);
+    return V::name;
   } else {
-    if (const std::string reason = V::skip_reason(call) + V::obstacle(call); !reason.empty()) {
-      throw NotApplicable(join(V::name, " does not apply: ", reason));
-    }
-    if constexpr (std::is_void_v<decltype(V::run(call))>) {
-      V::run(call);
-      return V::name;
-    } else {
-      return V::run(call);
-    }
+    return V::run(call);
   }
 }
 
@@ -41,11 +49,12 @@ struct VariantList {
     return {std::string(First::name), std::string(Rest::name)...};
   }
 
-  template <class Call>
-  static std::string_view run_named(std::string_view name, const Call& call) {
-    if (name == First::name) return run_variant<First>(call);
+  /// Returns `visit(variant)` for the variant called `name`.
+  template <class Visit>
+  static std::string_view visit_named(std::string_view name, const Visit& visit) {
+    if (name == First::name) return visit(First{});
     std::string_view ran;
-    if (((name == Rest::name && (ran = run_variant<Rest>(call), true)) || ...)) return ran;
+    if (((name == Rest::name && (ran = visit(Rest{}), true)) || ...)) return ran;
     throw InvalidInput(join("there is no variant \"", name, "\"; the variants are ", First::name,
                             join(", ", Rest::name)...));
   }
@@ -61,17 +70,23 @@ template <class... Options>
 inline constexpr std::size_t count_common_options =
     count_options<IsVariant, Options...> + count_options<IsWorkspace, Options...>;
 
-/// Runs the variant of `List` that `options` names, or the default.
-template <class List, class Call, class... Options>
-std::string_view dispatch(const Call& call, Options&... options) {
+/// Returns `visit(variant)` for the variant of `List` that `options` names, or for the default.
+template <class List, class Visit, class... Options>
+std::string_view visit_variant(const Visit& visit, Options&... options) {
   const typename List::Default fallback{};
   const auto& choice = find_option<IsVariant>(fallback, options...);
-  using Choice = std::decay_t<decltype(choice)>;
-  if constexpr (std::is_base_of_v<Variant, Choice>) {
-    return run_variant<Choice>(call);
+  if constexpr (std::is_base_of_v<Variant, std::decay_t<decltype(choice)>>) {
+    return visit(choice);
   } else {
-    return List::run_named(choice, call);
+    return List::visit_named(choice, visit);
   }
+}
+
+/// Runs that variant.
+template <class List, class Call, class... Options>
+std::string_view dispatch(const Call& call, Options&... options) {
+  return visit_variant<List>([&](auto variant) { return run_variant<decltype(variant)>(call); },
+                             options...);
 }
 
 }  // namespace pentathlon::support

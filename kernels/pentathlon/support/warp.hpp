@@ -56,4 +56,76 @@ PENTATHLON_INLINE void scan_first_warp(const Team& team, [[maybe_unused]] T* sha
   }
 }
 
+/// The shared memory of `scan_team`.
+template <class T, int Threads>
+struct TeamScan {
+  T of_warps[Threads / backend::warp_size];
+  T terms[Threads];
+};
+
+/// As `scan_first_warp`, for the first `Count` threads, which are whole warps.
+template <int Threads, class Team, class T, int Count, class Term, class Use>
+PENTATHLON_INLINE void scan_team(const Team& team, TeamScan<T, Count>& shared, const Term& term,
+                                 const Use& use) {
+  constexpr int lanes = backend::warp_size;
+  constexpr bool is_lockstep = backend::lockstep_lanes == lanes;
+  const auto each_thread = [&](const auto& step) {
+    backend::for_each_thread<Threads>(team, [&](int thread) {
+      if (thread < Count) step(thread);
+    });
+  };
+  backend::PerThread<T, Threads> terms;
+  backend::PerThread<T, Threads> sums;
+  each_thread([&](int thread) {
+    terms[thread] = term(thread);
+    if (!is_lockstep) shared.terms[thread] = terms[thread];
+  });
+  if (!is_lockstep) backend::team_barrier(team);
+  each_thread([&](int thread) {
+    const int lane = thread % lanes;
+    T sum = terms[thread];
+    if constexpr (is_lockstep) {
+      sum = inclusive_scan(backend::LockstepWarp<lanes>{lane}, sum);
+    } else {
+      for (int other = thread - lane; other < thread; ++other) sum += shared.terms[other];
+    }
+    sums[thread] = sum;
+    if (lane == lanes - 1) shared.of_warps[thread / lanes] = sum;
+  });
+  backend::team_barrier(team);
+  each_thread([&](int thread) {
+    PENTATHLON_UNROLL
+    for (int warp = 0; warp < Count / lanes - 1; ++warp) {
+      if (warp < thread / lanes) sums[thread] += shared.of_warps[warp];
+    }
+    use(thread, terms[thread], sums[thread]);
+  });
+}
+
+/// Calls `use(thread, peers)` in each of a team's `Threads` threads. Bit l of `peers` says whether
+/// lane l of the thread's `warp_size` has the same `label(thread)`, which is below 2^Bits. `shared`
+/// has room for the labels, which pass through it unless the threads run in lockstep. A barrier of
+/// those lanes must come before the next call.
+template <int Threads, int Bits, class Team, class Label, class Use>
+PENTATHLON_INLINE void match_in_warps(const Team& team, [[maybe_unused]] std::uint16_t* shared,
+                                      const Label& label, const Use& use) {
+  constexpr int lanes = backend::warp_size;
+  if constexpr (backend::lockstep_lanes == lanes) {
+    backend::for_each_thread<Threads>(
+        team, [&](int thread) { use(thread, backend::warp_match<Bits>(label(thread))); });
+  } else {
+    backend::for_each_thread<Threads>(
+        team, [&](int thread) { shared[thread] = static_cast<std::uint16_t>(label(thread)); });
+    backend::team_barrier(team);
+    backend::for_each_thread<Threads>(team, [&](int thread) {
+      const std::uint16_t* const labels = shared + (thread & -lanes);
+      const std::uint16_t own = shared[thread];
+      std::uint32_t peers = 0;
+      PENTATHLON_UNROLL
+      for (int lane = 0; lane < lanes; ++lane) peers |= labels[lane] == own ? 1U << lane : 0U;
+      use(thread, peers);
+    });
+  }
+}
+
 }  // namespace pentathlon::support

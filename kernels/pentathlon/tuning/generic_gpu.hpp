@@ -56,6 +56,28 @@ struct GpuSort {
   int large_sample_bits = 6;
   /// The most runs that a pass of large buckets joins.
   int large_ways = 16;
+
+  /// The tiles of segments: of words of 32 bits, of 64 bits, and of other items.
+  Tile segment_words{128, 32};
+  Tile segment_long_words{128, 16};
+  Tile segment_merging{256, 9};
+  /// The threads that merge a tile of a long segment. Their items follow from the tile.
+  Tile segment_pass{256, 0};
+  /// The teams that check the offsets, with the offsets that a thread loads at once.
+  Tile census{1024, 4};
+  /// Segments are listed by length where treating all as the longest would do this much more work.
+  double most_padding = 1.25;
+
+  /// The tiles of `radix`: for keys of up to 4 bytes alone, with such values, and for wider items.
+  Tile radix_keys{512, 16};
+  Tile radix_pairs{512, 16};
+  Tile radix_wide{256, 16};
+  /// A team counts the digits of several tiles once there are this many for each multiprocessor.
+  int radix_counting_teams = 8;
+  /// `auto` takes `radix` from this many keys of up to 4 bytes alone, with values, and of 8 bytes.
+  int least_radix_keys = 3 << 19;
+  int least_radix_pairs = 3 << 19;
+  int least_radix_wide = 3 << 19;
 };
 
 /// A tile of `width` columns, halo included, with `depth` strips of `height` outputs in each.

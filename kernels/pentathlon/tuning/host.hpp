@@ -21,6 +21,12 @@ struct HostSort {
   int unstable_leaf = 8;
   /// A merge looks for this many items in a row from one run.
   int stretch = 16;
+  /// The keys are split into this many parts for each thread, which sorts the segments that begin
+  /// in them. All threads share a segment that is longer than a part.
+  int segment_parts = 8;
+  /// `auto` takes `radix` from this many keys of up to 4 bytes, and of 8 bytes.
+  int least_radix_keys = 3 << 19;
+  int least_radix_wide = 3 << 19;
 };
 
 struct HostStencil {

@@ -47,7 +47,44 @@ class BitonicTile {
     while ((1 << levels) < count_) ++levels;
     load(from, begin, 1 << (levels - item_bits));
     PENTATHLON_NO_UNROLL
-    for (int level = item_bits + 1; level <= levels; ++level) merge(level);
+    for (int level = item_bits + 1; level <= levels; ++level) {
+      merge(level, [&](int thread) { return complement(thread, level); });
+    }
+    write<0>();
+    backend::team_barrier(team_);
+  }
+
+  /// An item that stays behind those in earlier slots: its code is the greatest integer, or a NaN.
+  PENTATHLON_INLINE static Item padding() {
+    Item greatest{};
+    greatest.code = ~greatest.code;
+    return greatest;
+  }
+
+  /// Fills a slot for `sort_rows`.
+  PENTATHLON_INLINE void put(unsigned slot, const Item& item) {
+    scratch_.words[padded(slot)] = Packing::pack(item, slot);
+    if (Packing::need_items) scratch_.unsorted[slot] = item;
+  }
+
+  /// Sorts each row of 2^levels slots by itself.
+  PENTATHLON_INLINE void sort_rows(int levels) {
+    const auto falling = [&](int thread, int level) {
+      return level < levels ? complement(thread, level) : Word{0};
+    };
+    backend::team_barrier(team_);
+    read<0>();
+    each_thread([&](int thread) {
+      auto& words = words_[thread];
+      const Word flip = falling(thread, item_bits);
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) words[i] ^= flip;
+      merge_in_registers<0>(words, levels);
+    });
+    PENTATHLON_NO_UNROLL
+    for (int level = item_bits + 1; level <= levels; ++level) {
+      merge(level, [&](int thread) { return falling(thread, level); });
+    }
     write<0>();
     backend::team_barrier(team_);
   }
@@ -93,10 +130,22 @@ class BitonicTile {
     });
   }
 
-  /// Makes runs of 2^level words. It begins and ends in layout 0.
-  PENTATHLON_INLINE void merge(int level) {
+  /// Makes runs of 2^levels words from those of 2^Level, as far as one thread can.
+  template <int Level>
+  PENTATHLON_INLINE static void merge_in_registers(Word (&words)[items], int levels) {
+    apply_network<MergeNetwork<items, 1 << Level>>(
+        [&](int low, int high) { order_words(words[low], words[high]); });
+    if constexpr (Level + 1 < item_bits) {
+      if (Level + 1 < levels) merge_in_registers<Level + 1>(words, levels);
+    }
+  }
+
+  /// Makes runs of 2^level words, of which `flip(thread)` complements those that are to fall. It
+  /// begins and ends in layout 0.
+  template <class Flip>
+  PENTATHLON_INLINE void merge(int level, const Flip& flip) {
     each_thread([&](int thread) {
-      const Word change = complement(thread, level - 1) ^ complement(thread, level);
+      const Word change = complement(thread, level - 1) ^ flip(thread);
       PENTATHLON_UNROLL
       for (int i = 0; i < items; ++i) words_[thread][i] ^= change;
     });

@@ -5,11 +5,12 @@
 
 namespace pentathlon::detail::sort {
 
-/// The checked arguments of one sort.
+/// The checked arguments of the sort of a whole array.
 template <class AnyExec, class AnySequence>
 struct Call {
   using Exec = AnyExec;
   using Sequence = AnySequence;
+  static constexpr bool is_segmented = false;
 
   const Exec& exec;
   Workspace<Exec>& workspace;

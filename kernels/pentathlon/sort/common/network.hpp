@@ -55,6 +55,20 @@ struct ShortNetwork : Network<N> {
   }
 };
 
+/// Batcher's odd-even merges of N items' sorted runs of `Run`, in pairs. Both are powers of two.
+template <int N, int Run>
+struct MergeNetwork : Network<N> {
+  constexpr MergeNetwork() {
+    for (int distance = Run; distance > 0; distance /= 2) {
+      for (int first = distance % Run; first + distance < N; first += 2 * distance) {
+        for (int low = first; low < first + distance; ++low) {
+          if (low / (2 * Run) == (low + distance) / (2 * Run)) this->add(low, low + distance);
+        }
+      }
+    }
+  }
+};
+
 /// A network as compile-time constants, which device code can use.
 template <class AnyNetwork>
 struct Pairs {

@@ -34,6 +34,8 @@ struct IntegerOrder {
   PENTATHLON_INLINE Code encode(Key key) const { return key ^ flip; }
   PENTATHLON_INLINE Key decode(Code code) const { return code ^ flip; }
   PENTATHLON_INLINE bool less(Code a, Code b) const { return a < b; }
+  /// An unsigned number that orders as `less` does. The code of all ones has the greatest.
+  PENTATHLON_INLINE static Code ordinal(Code code) { return code; }
 };
 
 /// Codes are integers because host compilers select those without a branch.
@@ -43,6 +45,8 @@ struct FloatOrder {
   using Code = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
   static constexpr bool built_in = true;
   static constexpr bool ties_are_identical = false;
+  static constexpr Code sign = top_bit<Code>;
+  static constexpr Code infinity = sign - (Code{1} << (std::numeric_limits<Float>::digits - 1));
 
   Code flip;
 
@@ -54,6 +58,11 @@ struct FloatOrder {
     const bool is_number = x == x;  // NOLINT(misc-redundant-expression)
     const bool below_or_nan = !(x >= y);
     return is_number & below_or_nan;
+  }
+  PENTATHLON_INLINE static Code ordinal(Code code) {
+    const Code magnitude = code & ~sign;
+    if (magnitude > infinity) return ~Code{0};
+    return code == magnitude ? sign + magnitude : sign - magnitude;
   }
 
  private:

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <pentathlon/backend/compiler.hpp>
+#include <pentathlon/backend/primitives.hpp>
 #include <pentathlon/support/arithmetic.hpp>
 #include <type_traits>
 
@@ -59,7 +59,10 @@ struct Column {
   bool contiguous() const { return step == sizeof(T); }
 
   PENTATHLON_INLINE T& operator[](std::size_t i) const {
-    return *reinterpret_cast<T*>(reinterpret_cast<char*>(first) + i * step);
+    return *reinterpret_cast<T*>(backend::as_global(reinterpret_cast<char*>(first) + i * step));
+  }
+  PENTATHLON_INLINE Column operator+(std::size_t i) const {
+    return {reinterpret_cast<T*>(reinterpret_cast<char*>(first) + i * step), step};
   }
 };
 
@@ -84,6 +87,14 @@ struct Sequence {
   Array<Key> keys;
   Array<Value> values;
 
+  /// The items from `i` on.
+  PENTATHLON_INLINE Sequence from(std::size_t i) const {
+    Sequence rest = *this;
+    rest.keys = keys + i;
+    if constexpr (has_values) rest.values = values + i;
+    return rest;
+  }
+
   PENTATHLON_INLINE Code code(std::size_t i) const { return order.encode(keys[i]); }
 
   PENTATHLON_INLINE Item load(std::size_t i) const {
@@ -99,6 +110,20 @@ struct Sequence {
     if constexpr (has_values) values[i] = item.value;
   }
 };
+
+/// On a host, plain pointers take a multiplication out of each access.
+template <class Any>
+using Plain = Sequence<typename Any::Order, typename Any::Value, Pointer>;
+
+template <class Any>
+bool is_contiguous(const Any& any) {
+  return any.keys.contiguous() && any.values.contiguous();
+}
+
+template <class Any>
+Plain<Any> plain(const Any& contiguous) {
+  return {contiguous.order, contiguous.keys.first, contiguous.values.first};
+}
 
 /// The caller's arrays and a spare copy. Passes alternate between them, and end in the caller's.
 template <class Sequence>

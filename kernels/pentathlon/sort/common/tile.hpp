@@ -66,9 +66,16 @@ class Tile {
   /// Sorts what `load` brought.
   PENTATHLON_INLINE void sort() const {
     backend::group_barrier(team_, warp);
+    sort_rows(count_, [&](int /*thread*/) { return count_; });
+  }
+
+  /// Sorts rows of a power of two of threads each. The items of a thread's row, of which there are
+  /// at most `longest`, end before the slot `end_of(thread)`.
+  template <class EndOf>
+  PENTATHLON_INLINE void sort_rows(int longest, const EndOf& end_of) const {
     each_thread([&](int thread) {
       Item* own = slots_ + thread * Shape::items;
-      const int count = count_ - thread * Shape::items;
+      const int count = end_of(thread) - thread * Shape::items;
       if (count <= 0) return;
       Item items[Shape::items];
       sort_in_registers<Sequence>(
@@ -76,11 +83,11 @@ class Tile {
       PENTATHLON_UNROLL
       for (int i = 0; i < Shape::items; ++i) own[i] = items[i];
     });
-    for (int half = 1; half * Shape::items < count_; half *= 2) {
+    for (int half = 1; half * Shape::items < longest; half *= 2) {
       merge([&](int thread) {
         const int begin = (thread & -(2 * half)) * Shape::items;
-        const int middle = support::min(begin + half * Shape::items, count_);
-        const int end = support::min(middle + half * Shape::items, count_);
+        const int middle = support::min(begin + half * Shape::items, end_of(thread));
+        const int end = support::min(middle + half * Shape::items, end_of(thread));
         return Share{{begin, middle, end}, thread * Shape::items};
       });
     }

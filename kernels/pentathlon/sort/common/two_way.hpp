@@ -14,22 +14,19 @@ using TwoWayTile =
               items_within(256 * max_item_bytes, sizeof(Item), tuning::gpu.sort.two_way.threads,
                            tuning::gpu.sort.two_way.items)>;
 
-/// The scratch of `merge_tile`.
+/// The scratch of `merge_stretch`.
 template <class Shape, class Sequence>
 struct MergeScratch {
   TileScratch<Shape, Sequence> tile;
   Index cuts[2];
 };
 
-/// The team makes tile `index` of the output of a two-way pass. It finds its own inputs, which
-/// saves a launch.
+/// The team makes the `count` outputs of the merge of `pair` from `begin` on. It finds its own
+/// inputs, which saves a launch.
 template <class Shape, class Sequence, class Team>
-PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence>& scratch,
-                                  const Sequence& from, const Sequence& to, const Pass& pass,
-                                  Index index) {
-  const Index begin = index * Shape::capacity;
-  const auto count = count_from<Shape>(begin, pass.size);
-  const RunPair<Index> pair = pair_at(pass, begin);
+PENTATHLON_INLINE void merge_stretch(const Team& team, MergeScratch<Shape, Sequence>& scratch,
+                                     const Sequence& from, const Sequence& to,
+                                     const RunPair<Index>& pair, Index begin, int count) {
   backend::for_each_thread<Shape::threads>(team, [&](int thread) {
     const int side = thread / backend::lockstep_lanes;
     const int lane = thread % backend::lockstep_lanes;
@@ -48,6 +45,16 @@ PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence
             [&](int /*thread*/, int slot) { return slot < middle ? a + slot : b + slot - middle; });
   tile.merge([&](int thread) { return Share{{0, middle, count}, thread * Shape::items}; });
   store_tile<Shape>(team, tile.finish(), to, begin, count);
+}
+
+/// The team makes tile `index` of the output of a two-way pass.
+template <class Shape, class Sequence, class Team>
+PENTATHLON_INLINE void merge_tile(const Team& team, MergeScratch<Shape, Sequence>& scratch,
+                                  const Sequence& from, const Sequence& to, const Pass& pass,
+                                  Index index) {
+  const Index begin = index * Shape::capacity;
+  merge_stretch(team, scratch, from, to, pair_at(pass, begin), begin,
+                count_from<Shape>(begin, pass.size));
 }
 
 }  // namespace pentathlon::detail::sort

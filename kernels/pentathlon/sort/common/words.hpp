@@ -55,8 +55,8 @@ struct Words<FloatOrder<Float>, NoValue> {
   }
 
  private:
-  static constexpr Word sign = top_bit<Word>;
-  static constexpr Word infinity = sign - (Word{1} << (std::numeric_limits<Float>::digits - 1));
+  static constexpr Word sign = FloatOrder<Float>::sign;
+  static constexpr Word infinity = FloatOrder<Float>::infinity;
   // Where each range of words begins. The negative numbers come first.
   static constexpr Word zeros = infinity;
   static constexpr Word positives = zeros + slot_limit;

@@ -1,7 +1,9 @@
 #pragma once
 
-// `auto`: always `tiled`, whose tiles and passes ../plan.hpp fits to the device and the size.
+// `auto`: `radix` for a large array in a built-in order, and otherwise `tiled`. ../plan.hpp
+// decides.
 
+#include <pentathlon/sort/variants/radix.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
 
@@ -12,6 +14,14 @@ struct Auto : support::Variant {
 
   template <class Call>
   static std::string_view run(const Call& call) {
+    using namespace detail::sort;
+    if constexpr (Radix::unsupported<Call>() == nullptr) {
+      const InputShape shape{call.size, kind_of<typename Call::Sequence>};
+      if (backend::is_gpu<typename Call::Exec> ? prefers_radix(shape, tuning::gpu.sort)
+                                               : prefers_radix(shape, tuning::host.sort)) {
+        return support::run_variant<Radix>(call);
+      }
+    }
     return support::run_variant<Tiled>(call);
   }
 };

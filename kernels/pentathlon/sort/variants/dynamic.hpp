@@ -29,6 +29,7 @@ struct Dynamic : support::Variant {
     if (!backend::is_native_cuda<typename Call::Exec>)
       return "it needs CUDA, and is no part of the portable code";
     if (!detail::sort::has_dynamic) return "it needs the target Pentathlon::dynamic";
+    if (Call::is_segmented) return "it sorts whole arrays only";
     if (!Sequence::Order::built_in) return "it takes no comparator";
     if (!is_word<typename Sequence::Key> ||
         (Sequence::has_values && !is_word<typename Sequence::Value>)) {

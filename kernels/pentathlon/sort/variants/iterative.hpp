@@ -36,6 +36,11 @@ struct Iterative : support::Variant {
   static constexpr std::string_view name = "iterative";
 
   template <class Call>
+  static constexpr const char* unsupported() {
+    return Call::is_segmented ? "it sorts whole arrays only" : nullptr;
+  }
+
+  template <class Call>
   static void run(const Call& call) {
     using namespace detail::sort;
     if (call.size < 2) return;

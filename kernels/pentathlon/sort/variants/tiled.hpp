@@ -12,9 +12,13 @@
 // 3. More are merged in buckets: one kernel cuts the runs, and a team merges each bucket's pieces.
 //
 // On a host a thread sorts each tile within its cache, and all threads share each two-way pass.
+//
+// Short segments share a tile, and long ones are merged in pairs of runs: see tiled/*_segments.hpp.
 
 #include <pentathlon/sort/variants/tiled/gpu.hpp>
+#include <pentathlon/sort/variants/tiled/gpu_segments.hpp>
 #include <pentathlon/sort/variants/tiled/host.hpp>
+#include <pentathlon/sort/variants/tiled/host_segments.hpp>
 #include <pentathlon/support/variant.hpp>
 
 namespace pentathlon::sort_variants {
@@ -25,8 +29,13 @@ struct Tiled : support::Variant {
   template <class Call>
   static void run(const Call& call) {
     using namespace detail::sort;
+    constexpr bool is_gpu = backend::is_gpu<typename Call::Exec>;
     if (call.size < 2) return;
-    if constexpr (backend::is_gpu<typename Call::Exec>) {
+    if constexpr (Call::is_segmented && is_gpu) {
+      sort_segments_on_gpu(call);
+    } else if constexpr (Call::is_segmented) {
+      sort_segments_on_host(call);
+    } else if constexpr (is_gpu) {
       GpuSort<typename Call::Sequence>::run(call);
     } else {
       sort_on_host(call);

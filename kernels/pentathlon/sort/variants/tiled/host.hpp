@@ -25,27 +25,31 @@ void sort_first_runs(const Sequence from, const Sequence to, Index begin, Index 
   for (; begin < end; begin += leaf) sort_few<leaf>(from, to, begin, end);
 }
 
+/// Sorts the tile that begins at `begin` into the buffer from which the later passes start.
+template <class Sequence>
+void sort_host_tile(const Buffers<Sequence>& buffers, Index size, const HostPlan& steps,
+                    Index begin) {
+  const Index end = support::min(begin + steps.tile, size);
+  int passes = count_passes(size, steps.first_run, 2);
+  sort_first_runs(buffers.data, buffers.before(passes), begin, end, steps.first_run);
+  for (Index length = steps.first_run; length < steps.tile && passes > 0; length *= 2, --passes) {
+    merge_outputs(buffers.before(passes), buffers.before(passes - 1), Pass{size, length, 2}, begin,
+                  end);
+  }
+}
+
 template <class Exec, class Sequence>
 void sort_host_tiles(const Exec& exec, const Buffers<Sequence>& buffers, Index size) {
   const HostPlan steps =
       plan(InputShape{size, kind_of<Sequence>}, backend::device_of(exec), tuning::host.sort);
   const Index threads = steps.threads;
   const Index tile = steps.tile;
-  const Index leaf = steps.first_run;
 
-  const int all_passes = count_passes(size, leaf, 2);
   const Index tiles = support::ceil_div(size, tile);
-  backend::run_or_launch(
-      "pentathlon::sort::sort_tiles", exec, tiles, tiles == 1, [=](std::int64_t index) {
-        const Index begin = static_cast<Index>(index) * tile;
-        const Index end = support::min(begin + tile, size);
-        int passes = all_passes;
-        sort_first_runs(buffers.data, buffers.before(passes), begin, end, leaf);
-        for (Index length = leaf; length < tile && passes > 0; length *= 2, --passes) {
-          merge_outputs(buffers.before(passes), buffers.before(passes - 1), Pass{size, length, 2},
-                        begin, end);
-        }
-      });
+  backend::run_or_launch("pentathlon::sort::sort_tiles", exec, tiles, tiles == 1,
+                         [=](std::int64_t index) {
+                           sort_host_tile(buffers, size, steps, static_cast<Index>(index) * tile);
+                         });
   int passes = count_passes(size, tile, 2);
   const Index share = support::ceil_div(size, threads);
   for (Index length = tile; passes > 0; --passes, length *= 2) {
@@ -63,15 +67,9 @@ void sort_on_host(const Call& call) {
   using Sequence = typename Call::Sequence;
   const auto buffers =
       call.buffers(count_passes(call.size, host_leaf(kind_of<Sequence>, tuning::host.sort), 2));
-  if (!call.data.keys.contiguous() || !call.data.values.contiguous()) {
-    return sort_host_tiles(call.exec, buffers, call.size);
-  }
-  // Plain pointers take a multiplication out of each step of a merge.
-  using Plain = sort::Sequence<typename Sequence::Order, typename Sequence::Value, Pointer>;
-  const auto plain = [](const Sequence& any) {
-    return Plain{any.order, any.keys.first, any.values.first};
-  };
-  sort_host_tiles(call.exec, Buffers<Plain>{plain(buffers.data), plain(buffers.spare)}, call.size);
+  if (!is_contiguous(call.data)) return sort_host_tiles(call.exec, buffers, call.size);
+  sort_host_tiles(call.exec, Buffers<Plain<Sequence>>{plain(buffers.data), plain(buffers.spare)},
+                  call.size);
 }
 
 }  // namespace pentathlon::detail::sort

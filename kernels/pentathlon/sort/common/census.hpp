@@ -1,0 +1,185 @@
+#pragma once
+
+// One kernel checks the offsets and counts the segments of each size class. Each team takes one
+// part of them, and reports to the host through pinned memory.
+
+#include <pentathlon/backend/atomics.hpp>
+#include <pentathlon/backend/launch.hpp>
+#include <pentathlon/backend/team.hpp>
+#include <pentathlon/sort/common/segments.hpp>
+#include <pentathlon/sort/common/size_classes.hpp>
+#include <pentathlon/support/errors.hpp>
+#include <pentathlon/tuning/tables.hpp>
+#include <pentathlon/workspace.hpp>
+#include <string>
+
+namespace pentathlon::detail::sort {
+
+inline constexpr Index no_fault = ~Index{0};
+
+struct PartReport {
+  Census census;
+  Index first_fault = no_fault;
+  /// The offset at fault, and the one before it.
+  std::int64_t faulty[2] = {};
+};
+
+/// The offsets, split among `count` teams.
+struct OffsetParts {
+  static constexpr int threads = tuning::gpu.sort.census.threads;
+  static constexpr int items = tuning::gpu.sort.census.items;
+
+  Segmentation segments;
+  Index count = 0;
+  PartReport* reports = nullptr;
+
+  /// Calls `visit(thread, i, offsets[i - 1], offsets[i])` for each offset of the team's part.
+  /// Offset 0 is its own predecessor.
+  template <class Team, class Visit>
+  PENTATHLON_INLINE void for_each_offset(const Team& team, const Visit& visit) const {
+    const Index all = segments.count + 1;
+    const Index share = support::ceil_div(all, count);
+    const Index begin = static_cast<Index>(team.league_rank()) * share;
+    const Index end = support::min(begin + share, all);
+    for (Index first = begin; first < end; first += threads * items) {
+      backend::for_each_thread<threads>(team, [&](int thread) {
+        if (first + thread >= end) return;
+        std::int64_t pairs[items][2];
+        PENTATHLON_UNROLL
+        for (int k = 0; k < items; ++k) {
+          const Index i = support::min(first + k * threads + thread, end - 1);
+          pairs[k][0] = segments.offsets[support::max<Index>(i, 1) - 1];
+          pairs[k][1] = segments.offsets[i];
+        }
+        PENTATHLON_UNROLL
+        for (int k = 0; k < items; ++k) {
+          const Index i = first + k * threads + thread;
+          if (i < end) visit(thread, i, pairs[k][0], pairs[k][1]);
+        }
+      });
+    }
+  }
+};
+
+struct TakeCensus {
+  static constexpr int threads = OffsetParts::threads;
+
+  struct Scratch {
+    Index entries[class_count];
+    Index longest;
+    Index first_fault;
+  };
+
+  /// A thread adds to the team's counts only when its class changes, which spares atomics.
+  struct Tally {
+    int size_class;
+    Index entries;
+    Index longest;
+    Index first_fault;
+  };
+
+  OffsetParts parts;
+  SizeClasses classes;
+  Index size;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    Scratch& scratch = *backend::team_scratch<Scratch>(team);
+    backend::PerThread<Tally, threads> tallies;
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      tallies[thread] = {0, 0, 0, no_fault};
+      if (thread < class_count) scratch.entries[thread] = 0;
+      if (thread == 0) scratch.longest = 0, scratch.first_fault = no_fault;
+    });
+    backend::team_barrier(team);
+    const auto flush = [&](Tally& tally) {
+      if (tally.entries > 0) backend::shared_add(scratch.entries + tally.size_class, tally.entries);
+      tally.entries = 0;
+    };
+    parts.for_each_offset(team, [&](int thread, Index i, std::int64_t before, std::int64_t offset) {
+      Tally& tally = tallies[thread];
+      const bool is_last = i == parts.segments.count;
+      if (before < 0 || offset < before || offset > (i > 0 ? size : 0) ||
+          (is_last && offset < size)) {
+        tally.first_fault = support::min(tally.first_fault, i);
+        return;
+      }
+      const auto length = static_cast<Index>(offset - before);
+      if (length < 2) return;
+      const int size_class = classes.of(length);
+      if (size_class != tally.size_class) flush(tally);
+      tally = {size_class, tally.entries + classes.entries(length),
+               support::max(tally.longest, length), tally.first_fault};
+    });
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      Tally& tally = tallies[thread];
+      flush(tally);
+      if (tally.longest > 0) backend::shared_max(&scratch.longest, tally.longest);
+      if (tally.first_fault != no_fault)
+        backend::shared_min(&scratch.first_fault, tally.first_fault);
+    });
+    backend::team_barrier(team);
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      PartReport& report = parts.reports[team.league_rank()];
+      if (thread < class_count) report.census.entries[thread] = scratch.entries[thread];
+      if (thread > 0) return;
+      report.census.longest = scratch.longest;
+      report.first_fault = scratch.first_fault;
+      if (scratch.first_fault == no_fault) return;
+      report.faulty[0] = parts.segments.offsets[scratch.first_fault];
+      report.faulty[1] = parts.segments.offsets[support::max<Index>(scratch.first_fault, 1) - 1];
+    });
+  }
+};
+
+[[noreturn]] inline void refuse_offsets(const PartReport& report, bool is_signed, Index size) {
+  const auto [offset, before] = report.faulty;
+  const Index i = report.first_fault;
+  const bool is_huge = offset < 0 && !is_signed;
+  std::string cause = support::join("the last must be the number of keys, ", size);
+  if (is_huge || offset > size) cause = support::join("there are only ", size, " keys");
+  if (!is_huge && offset < before) cause = support::join("the one before it is ", before);
+  if (i == 0 && offset != 0) cause = "the first must be 0";
+  throw InvalidInput(support::join(
+      "sort: offset ", i, " is ",
+      is_huge ? std::to_string(static_cast<std::uint64_t>(offset)) : std::to_string(offset),
+      ", but ", cause, "; offsets rise from 0 to the number of keys"));
+}
+
+/// The segments of a call, known to be sound.
+struct CheckedSegments {
+  OffsetParts parts;
+  Census census;
+};
+
+/// Waits for `exec` if there are offsets, and throws InvalidInput at the first bad one.
+template <class Exec>
+CheckedSegments check_segments(const Exec& exec, Workspace<Exec>& workspace,
+                               const Segmentation& segments, Index size,
+                               const SizeClasses& classes) {
+  if (!segments.has_offsets()) {
+    return {{segments}, even_census(classes, segments.count, segments.line_length)};
+  }
+  const Index count =
+      support::min<Index>(segments.count / (OffsetParts::threads * OffsetParts::items) + 1,
+                          backend::device_of(exec).processors);
+  const OffsetParts parts{
+      segments, count,
+      workspace.template pinned<PartReport>(exec, "pentathlon::sort::census", count)};
+  backend::launch_teams<OffsetParts::threads>(
+      "pentathlon::sort::take_census", exec, count,
+      backend::aligned_scratch_bytes(sizeof(TakeCensus::Scratch)),
+      TakeCensus{parts, classes, size});
+  exec.fence();
+
+  Census all;
+  for (Index part = 0; part < count; ++part) {
+    const PartReport& report = parts.reports[part];
+    if (report.first_fault != no_fault) refuse_offsets(report, segments.offsets.is_signed, size);
+    for (int c = 0; c < class_count; ++c) all.entries[c] += report.census.entries[c];
+    all.longest = support::max(all.longest, report.census.longest);
+  }
+  return {parts, all};
+}
+
+}  // namespace pentathlon::detail::sort

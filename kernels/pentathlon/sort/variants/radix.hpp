@@ -1,0 +1,46 @@
+#pragma once
+
+// `radix`: a stable radix sort, from the lowest digit up, that skips the bits in which no two keys
+// differ. It compares no keys, so it serves only the built-in orders.
+//
+//   tile    keys' digits    counts of 0 1 2    places of 0 1 2
+//    0       2 0 1 0           2 1 1              0 3 6
+//    1       1 2 0 1           1 2 1              2 4 7
+//
+// For each digit of up to 9 bits:
+// 1. Count the digits of each tile. The first count also finds the bits that differ.
+// 2. Scan the counts, digit by digit and within that tile by tile, which gives each its place.
+// 3. Sort each tile by the digit in shared memory, and write its runs to their places.
+//
+// Each step is a kernel of its own, so no team ever waits for another.
+
+#include <pentathlon/sort/variants/radix/gpu.hpp>
+#include <pentathlon/sort/variants/radix/host.hpp>
+#include <pentathlon/support/variant.hpp>
+
+namespace pentathlon::sort_variants {
+
+struct Radix : support::Variant {
+  static constexpr std::string_view name = "radix";
+
+  template <class Call>
+  static constexpr const char* unsupported() {
+    using Sequence = typename Call::Sequence;
+    if (Call::is_segmented) return "it sorts whole arrays only";
+    if (!Sequence::Order::built_in) return "it takes no comparator";
+    return detail::sort::suits_radix<Sequence> ? nullptr
+                                               : "its keys and values have 8 bytes at most";
+  }
+
+  template <class Call>
+  static void run(const Call& call) {
+    if (call.size < 2) return;
+    if constexpr (backend::is_gpu<typename Call::Exec>) {
+      detail::sort::radix_sort_on_gpu(call);
+    } else {
+      detail::sort::radix_sort_on_host(call);
+    }
+  }
+};
+
+}  // namespace pentathlon::sort_variants

@@ -1,0 +1,77 @@
+#pragma once
+
+// The host queues as many passes as the keys' type could need, and never waits to learn the digits.
+// The kernels of a pass that is left out end at once.
+
+#include <pentathlon/sort/common/call.hpp>
+#include <pentathlon/sort/plan.hpp>
+#include <pentathlon/sort/variants/radix/gpu/scatter.hpp>
+
+namespace pentathlon::detail::sort {
+
+/// Groups grow with the input, and until the counts take under 10% of its memory.
+template <class Shape, class Sequence>
+DigitCounts lay_out_counts(Index size, int counting_teams) {
+  DigitCounts counts{};
+  counts.size = size;
+  counts.tiles = support::ceil_div(size, Shape::capacity);
+  counts.values = sizeof(typename Sequence::Code) == 1 ? 256 : digit_values;
+  const auto should_grow = [&](Index tiles) {
+    const std::size_t bytes = counts.values * (tiles * sizeof(std::uint16_t) + sizeof(Index));
+    return counts.tiles > tiles * counting_teams ||
+           11 * bytes > tiles * Shape::capacity * Sequence::bytes;
+  };
+  const auto fits_16_bits = [](Index tiles) { return (tiles - 1) * Shape::capacity <= 0xffffU; };
+  while (should_grow(1U << counts.group_bits) && fits_16_bits(2U << counts.group_bits)) {
+    ++counts.group_bits;
+  }
+  counts.groups = support::ceil_div(counts.tiles, 1U << counts.group_bits);
+  return counts;
+}
+
+template <class Shape, class Call>
+void radix_sort_in_tiles(const Call& call, int counting_teams) {
+  using Sequence = typename Call::Sequence;
+  constexpr int most = most_radix_passes<typename Sequence::Code>;
+  const auto buffers = call.buffers(most);
+  DigitCounts counts = lay_out_counts<Shape, Sequence>(call.size, counting_teams);
+  const std::size_t values = counts.values;
+  counts.before_tile = call.template temporary<std::uint16_t>("pentathlon::sort::tile_counts",
+                                                              counts.tiles * values);
+  counts.of_group =
+      call.template temporary<Index>("pentathlon::sort::counts", (counts.groups + 1) * values);
+  counts.differing =
+      call.template temporary<std::uint64_t>("pentathlon::sort::differing", counts.groups);
+  counts.digits = call.template temporary<Digit>("pentathlon::sort::digits", most);
+
+  using Count = CountDigits<Shape, Sequence>;
+  using Move = Scatter<Shape, Sequence, backend::Team<typename Call::Exec>>;
+  using backend::aligned_scratch_bytes;
+  static_assert(sizeof(typename Move::Tile::Scratch) <= backend::shared_bytes<typename Call::Exec>);
+  for (int pass = 0; pass < most; ++pass) {
+    backend::launch_teams<Shape::threads, Shape::teams>(
+        "pentathlon::sort::count_digits", call.exec, counts.groups,
+        aligned_scratch_bytes(sizeof(typename Count::Scratch)), Count{buffers, counts, pass});
+    backend::launch_teams<ScanCounts::threads>(
+        "pentathlon::sort::scan_counts", call.exec,
+        counts.values / ScanCounts::columns + (pass == 0 ? 1 : 0),
+        aligned_scratch_bytes(ScanCounts::threads * sizeof(Index)), ScanCounts{counts, pass, most});
+    backend::launch_teams<Shape::threads, Shape::teams>(
+        "pentathlon::sort::scatter", call.exec, counts.tiles,
+        aligned_scratch_bytes(sizeof(typename Move::Tile::Scratch)), Move{buffers, counts, pass});
+  }
+}
+
+template <class Call>
+void radix_sort_on_gpu(const Call& call) {
+  using Sequence = typename Call::Sequence;
+  constexpr tuning::GpuSort table = tuning::gpu.sort;
+  constexpr bool is_wide =
+      sizeof(typename Sequence::Code) > 4 || sizeof(typename Sequence::Value) > 4;
+  constexpr tuning::Tile narrow = Sequence::has_values ? table.radix_pairs : table.radix_keys;
+  constexpr tuning::Tile tile = is_wide ? table.radix_wide : narrow;
+  radix_sort_in_tiles<TileShape<tile.threads, tile.items, tile.min_teams>>(
+      call, table.radix_counting_teams * backend::device_of(call.exec).processors);
+}
+
+}  // namespace pentathlon::detail::sort

@@ -1,0 +1,190 @@
+#pragma once
+
+// The counts of a pass's digits, and their scan. A team counts a group of neighbouring tiles, so
+// that a tile needs only 16 bits for each digit, and the scan has few rows.
+
+#include <pentathlon/backend/atomics.hpp>
+#include <pentathlon/backend/launch.hpp>
+#include <pentathlon/sort/common/tile_store.hpp>
+#include <pentathlon/sort/variants/radix/digits.hpp>
+
+namespace pentathlon::detail::sort {
+
+/// Each array of counts has a row of `values` for each of its tiles or groups.
+struct DigitCounts {
+  Index size;
+  Index tiles;
+  /// A group has 2^group_bits tiles.
+  int group_bits;
+  Index groups;
+  int values;
+  /// How often each digit occurs before a tile, within its group.
+  std::uint16_t* before_tile;
+  /// How often it occurs in a group, and after the scan, before it. A last row has the totals.
+  Index* of_group;
+  /// For each group, the bits in which its keys differ from the first of all.
+  std::uint64_t* differing;
+  Digit* digits;
+};
+
+template <class Shape, class Sequence>
+struct CountDigits {
+  using Order = typename Sequence::Order;
+  using Code = typename Sequence::Code;
+
+  struct Scratch {
+    /// The last is for the slots past the end of the keys.
+    Index counts[digit_values + 1];
+    std::uint32_t differing[2];
+  };
+
+  Buffers<Sequence> buffers;
+  DigitCounts counts;
+  int pass;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    const Digit digit = pass == 0 ? lowest_digit() : counts.digits[pass];
+    if (digit.passes == 0) return;
+    Scratch& scratch = *backend::team_scratch<Scratch>(team);
+    const Sequence from = buffers.before(digit.passes);
+    const auto each_value = [&](const auto& step) {
+      backend::for_each_thread<Shape::threads>(team, [&](int thread) {
+        PENTATHLON_NO_UNROLL
+        for (int value = thread; value < counts.values; value += Shape::threads) step(value);
+      });
+    };
+    each_value([&](int value) {
+      scratch.counts[value] = 0;
+      if (value < 2) scratch.differing[value] = 0;
+    });
+
+    const auto group = static_cast<Index>(team.league_rank());
+    const Index end = support::min((group + 1) << counts.group_bits, counts.tiles);
+    for (Index tile = group << counts.group_bits; tile < end; ++tile) {
+      each_value([&](int value) {
+        counts.before_tile[std::size_t{tile} * counts.values + value] =
+            static_cast<std::uint16_t>(scratch.counts[value]);
+      });
+      count_tile(team, scratch, from, digit, tile * Shape::capacity);
+    }
+    each_value([&](int value) {
+      counts.of_group[std::size_t{group} * counts.values + value] = scratch.counts[value];
+      if (pass > 0 || value > 0) return;
+      counts.differing[group] = std::uint64_t{scratch.differing[1]} << 32U | scratch.differing[0];
+    });
+  }
+
+ private:
+  template <class Team>
+  PENTATHLON_INLINE void count_tile(const Team& team, Scratch& scratch, const Sequence& from,
+                                    const Digit& digit, Index begin) const {
+    const int count = count_from<Shape>(begin, counts.size);
+    backend::PerThread<Code[Shape::items], Shape::threads> codes;
+    backend::for_each_thread<Shape::threads>(team, [&](int thread) {
+      PENTATHLON_UNROLL
+      for (int i = 0; i < Shape::items; ++i) {
+        codes[thread][i] = from.code(begin + support::min(thread + i * Shape::threads, count - 1));
+      }
+    });
+    backend::team_barrier(team);
+    backend::for_each_thread<Shape::threads>(team, [&](int thread) {
+      PENTATHLON_UNROLL
+      for (int i = 0; i < Shape::items; ++i) {
+        const bool is_key = i * Shape::threads < count - thread;
+        const std::uint32_t value = digit.of<Order>(codes[thread][i]);
+        backend::shared_add(scratch.counts + (is_key ? value : digit_values), 1);
+      }
+      if (pass > 0) return;
+      const Code first = Order::ordinal(from.code(0));
+      std::uint64_t differing = 0;
+      PENTATHLON_UNROLL
+      for (int i = 0; i < Shape::items; ++i) differing |= Order::ordinal(codes[thread][i]) ^ first;
+      backend::shared_or(scratch.differing, static_cast<std::uint32_t>(differing));
+      if (sizeof(Code) > 4) {
+        backend::shared_or(scratch.differing + 1, static_cast<std::uint32_t>(differing >> 32U));
+      }
+    });
+    backend::team_barrier(team);
+  }
+};
+
+/// A team scans `columns` digits over all groups, with a stretch of groups for each of its rows of
+/// threads. In pass 0, one more team chooses the digits.
+struct ScanCounts {
+  static constexpr int threads = 512;
+  static constexpr int columns = 8;
+  static constexpr int rows = threads / columns;
+  static constexpr int batch = 8;
+
+  DigitCounts counts;
+  int pass;
+  int most_passes;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    Index* const shared = backend::team_scratch<Index>(team);
+    const int first_column = team.league_rank() * columns;
+    if (first_column == counts.values) return choose(team, shared);
+    if (pass > 0 && counts.digits[pass].passes == 0) return;
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      Index sum = 0;
+      for_each_count(first_column, thread, [&](Index& /*cell*/, Index count) { sum += count; });
+      shared[thread] = sum;
+    });
+    backend::team_barrier(team);
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      Index sum = 0;
+      for (int other = thread % columns; other < thread; other += columns) sum += shared[other];
+      for_each_count(first_column, thread, [&](Index& cell, Index count) {
+        cell = sum;
+        sum += count;
+      });
+      if (thread / columns == rows - 1) cell(counts.groups, first_column + thread % columns) = sum;
+    });
+  }
+
+ private:
+  PENTATHLON_INLINE Index& cell(Index group, int column) const {
+    return counts.of_group[std::size_t{group} * counts.values + column];
+  }
+
+  template <class Visit>
+  PENTATHLON_INLINE void for_each_count(int first_column, int thread, const Visit& visit) const {
+    const int column = first_column + thread % columns;
+    const Index stretch = support::ceil_div(counts.groups, rows);
+    const Index begin = thread / columns * stretch;
+    const Index end = support::min(begin + stretch, counts.groups);
+    for (Index first = begin; first < end; first += batch) {
+      Index loaded[batch];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < batch; ++i) loaded[i] = cell(support::min(first + i, end - 1), column);
+      PENTATHLON_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (first + i < end) visit(cell(first + i, column), loaded[i]);
+      }
+    }
+  }
+
+  template <class Team>
+  PENTATHLON_INLINE void choose(const Team& team, Index* halves) const {
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      if (thread < 2) halves[thread] = 0;
+    });
+    backend::team_barrier(team);
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      std::uint64_t bits = 0;
+      for (Index group = thread; group < counts.groups; group += threads)
+        bits |= counts.differing[group];
+      backend::shared_or(halves, static_cast<std::uint32_t>(bits));
+      backend::shared_or(halves + 1, static_cast<std::uint32_t>(bits >> 32U));
+    });
+    backend::team_barrier(team);
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      if (thread > 0) return;
+      choose_digits(std::uint64_t{halves[1]} << 32U | halves[0], counts.digits, most_passes);
+    });
+  }
+};
+
+}  // namespace pentathlon::detail::sort

@@ -1,0 +1,269 @@
+#pragma once
+
+// A team sorts its tile by one digit in shared memory, so that its writes to memory coalesce.
+//
+// 1. Each warp ranks its stretch of the tile, 32 keys at a time: lanes with the same digit find
+//    each other by votes, and the last of them advances the warp's counter for that digit.
+// 2. A scan over digits and warps turns the counters into slots.
+// 3. The keys, and then the values, go through those slots to their places.
+
+#include <pentathlon/sort/common/tile.hpp>
+#include <pentathlon/sort/variants/radix/gpu/counts.hpp>
+#include <pentathlon/support/warp.hpp>
+
+namespace pentathlon::detail::sort {
+
+template <class Shape, class Sequence, class Team>
+class ScatterTile {
+  using Order = typename Sequence::Order;
+  using Code = typename Sequence::Code;
+  using Value = typename Sequence::Value;
+  static constexpr int threads = Shape::threads;
+  static constexpr int items = Shape::items;
+  static constexpr int lanes = backend::warp_size;
+  static constexpr int warps = threads / lanes;
+  /// A thread scans two digits, whose counters share a word.
+  static constexpr int scanners = digit_values / 2;
+  static_assert(threads >= scanners);
+
+  /// How often some digits occur in the tile, and in all tiles.
+  struct Sums {
+    Index tile;
+    Index all;
+
+    PENTATHLON_INLINE void operator+=(const Sums& other) {
+      tile += other.tile;
+      all += other.all;
+    }
+  };
+
+  struct Ranking {
+    alignas(16) std::uint16_t counters[warps * digit_values];
+    alignas(16) std::uint16_t labels[threads];
+    support::TeamScan<Sums, scanners> scan;
+  };
+
+ public:
+  struct Scratch {
+    union {
+      Ranking ranking;
+      Code codes[Shape::capacity];
+      Value values[Shape::capacity];
+    };
+    /// For each digit, the place of an item less its slot.
+    alignas(8) Index shifts[digit_values];
+  };
+
+  PENTATHLON_INLINE ScatterTile(const Team& team, Scratch& scratch, const Digit& digit, Index begin,
+                                int count)
+      : team_(team), scratch_(scratch), digit_(digit), begin_(begin), count_(count) {}
+
+  PENTATHLON_INLINE void run(const Sequence& from, const Sequence& to, const DigitCounts& counts,
+                             Index tile) {
+    backend::PerThread<Code[items], threads> codes;
+    // Padding has the greatest digit and comes last, so its slots are those past the items.
+    load(codes, static_cast<Code>(~Code{0}), [&](Index i) { return from.code(i); });
+    rank(codes);
+    scan(counts, tile);
+    each_item([&](int thread, int i) {
+      std::uint32_t& own = halves_[thread][i];
+      own = counters_of(thread)[own & 0xffffU] + (own >> 16U);
+    });
+    backend::team_barrier(team_);
+    each_item([&](int thread, int i) { scratch_.codes[halves_[thread][i]] = codes[thread][i]; });
+
+    [[maybe_unused]] backend::PerThread<Value[items], threads> values;
+    if constexpr (Sequence::has_values) {
+      load(values, Value{}, [&](Index i) { return from.values[i]; });
+    }
+    backend::team_barrier(team_);
+    each_slot([&](int thread, int i, int slot) {
+      const Code code = scratch_.codes[slot];
+      const std::uint32_t value = digit_.of<Order>(code);
+      to.keys[scratch_.shifts[value] + slot] = to.order.decode(code);
+      if (Sequence::has_values) halves_[thread][i] = join(halves_[thread][i], value);
+    });
+    if constexpr (Sequence::has_values) {
+      backend::team_barrier(team_);
+      each_item([&](int thread, int i) {
+        scratch_.values[halves_[thread][i] & 0xffffU] = values[thread][i];
+      });
+      backend::team_barrier(team_);
+      each_slot([&](int thread, int i, int slot) {
+        to.values[scratch_.shifts[halves_[thread][i] >> 16U] + slot] = scratch_.values[slot];
+      });
+    }
+  }
+
+ private:
+  /// Two numbers of 16 bits in one register.
+  PENTATHLON_INLINE static std::uint32_t join(std::uint32_t low, std::uint32_t high) {
+    return backend::opaque(static_cast<int>(low + (high << 16U)));
+  }
+
+  template <class Step>
+  PENTATHLON_INLINE void each_item(const Step& step) const {
+    backend::for_each_thread<threads>(team_, [&](int thread) {
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) step(thread, i);
+    });
+  }
+
+  /// Calls `step(thread, i, slot)` for each slot that has an item. A whole tile needs no checks.
+  template <class Step>
+  PENTATHLON_INLINE void each_slot(const Step& step) const {
+    if (count_ == Shape::capacity) {
+      each_item([&](int thread, int i) { step(thread, i, thread + i * threads); });
+    } else {
+      each_item([&](int thread, int i) {
+        if (thread + i * threads < count_) step(thread, i, thread + i * threads);
+      });
+    }
+  }
+
+  template <class T, class Load>
+  PENTATHLON_INLINE void load(backend::PerThread<T[items], threads>& loaded, const T& padding,
+                              const Load& load_one) const {
+    const auto slot_of = [](int thread, int i) {
+      return (thread & -lanes) * items + (thread & (lanes - 1)) + i * lanes;
+    };
+    if (count_ == Shape::capacity) {
+      each_item(
+          [&](int thread, int i) { loaded[thread][i] = load_one(begin_ + slot_of(thread, i)); });
+    } else {
+      each_item([&](int thread, int i) {
+        const int slot = slot_of(thread, i);
+        loaded[thread][i] = slot < count_ ? load_one(begin_ + slot) : padding;
+      });
+    }
+  }
+
+  PENTATHLON_INLINE std::uint16_t* counters_of(int thread) const {
+    return scratch_.ranking.counters + thread / lanes * digit_values;
+  }
+
+  /// Leaves each key's digit, and its rank among its warp's keys with that digit.
+  PENTATHLON_INLINE void rank(backend::PerThread<Code[items], threads>& codes) {
+    backend::for_each_thread<threads>(team_, [&](int thread) {
+      PENTATHLON_UNROLL
+      for (int first = 0; first < digit_values; first += 8 * lanes) {
+        backend::store_pack(counters_of(thread) + first + 8 * (thread % lanes),
+                            backend::Pack<std::uint16_t, 8>{});
+      }
+    });
+    struct Match {
+      std::uint32_t value;
+      std::uint32_t rank;
+      bool is_last;
+    };
+    backend::PerThread<Match, threads> matches;
+    PENTATHLON_UNROLL
+    for (int i = 0; i < items; ++i) {
+      backend::warp_barrier();
+      support::match_in_warps<threads, digit_bits>(
+          team_, scratch_.ranking.labels,
+          [&](int thread) { return matches[thread].value = digit_.of<Order>(codes[thread][i]); },
+          [&](int thread, std::uint32_t peers) {
+            Match& own = matches[thread];
+            const std::uint32_t lane_bit = 1U << (thread % lanes);
+            own.rank = counters_of(thread)[own.value] + backend::count_ones(peers & (lane_bit - 1));
+            own.is_last = (peers & ~(2 * lane_bit - 1)) == 0;
+          });
+      backend::group_barrier(team_, lanes);
+      backend::for_each_thread<threads>(team_, [&](int thread) {
+        const Match& own = matches[thread];
+        if (own.is_last) counters_of(thread)[own.value] = static_cast<std::uint16_t>(own.rank + 1);
+        halves_[thread][i] = join(own.value, own.rank);
+      });
+    }
+  }
+
+  /// Turns each counter into the slot of its first key, and fills the shifts.
+  PENTATHLON_INLINE void scan(const DigitCounts& counts, Index tile) {
+    struct TwoDigits {
+      std::uint32_t in_tile;
+      Index before[2];
+      Index total[2];
+    };
+    backend::PerThread<TwoDigits, threads> digits;
+    backend::for_each_thread<threads>(team_, [&](int thread) {
+      TwoDigits& own = digits[thread] = {};
+      if (2 * thread >= counts.values) return;
+      const auto row = [&](auto* rows, Index index) {
+        return backend::load_pack<2>(rows + std::size_t{index} * counts.values + 2 * thread);
+      };
+      const auto in_group = row(counts.before_tile, tile);
+      const auto groups = row(counts.of_group, tile >> counts.group_bits);
+      const auto total = row(counts.of_group, counts.groups);
+      own = {0, {groups[0] + in_group[0], groups[1] + in_group[1]}, {total[0], total[1]}};
+    });
+    backend::team_barrier(team_);
+    using Two = backend::Pack<std::uint16_t, 2>;
+    const auto two_at = [&](int warp, int thread) {
+      const Two two = backend::load_pack<2>(counters_of(warp * lanes) + 2 * thread);
+      return two[0] | std::uint32_t{two[1]} << 16U;
+    };
+    support::scan_team<threads>(
+        team_, scratch_.ranking.scan,
+        [&](int thread) {
+          TwoDigits& own = digits[thread];
+          PENTATHLON_UNROLL
+          for (int warp = 0; warp < warps; ++warp) own.in_tile += two_at(warp, thread);
+          return Sums{(own.in_tile & 0xffffU) + (own.in_tile >> 16U), own.total[0] + own.total[1]};
+        },
+        [&](int thread, const Sums& term, const Sums& sum) {
+          const TwoDigits& own = digits[thread];
+          const Index slot = sum.tile - term.tile;
+          const Index next_slot = slot + (own.in_tile & 0xffffU);
+          const Index place = sum.all - term.all;
+          backend::store_pack(
+              scratch_.shifts + 2 * thread,
+              backend::Pack<Index, 2>{{place + own.before[0] - slot,
+                                       place + own.total[0] + own.before[1] - next_slot}});
+          std::uint32_t slots = slot | next_slot << 16U;
+          PENTATHLON_UNROLL
+          for (int warp = 0; warp < warps; ++warp) {
+            const std::uint32_t two = two_at(warp, thread);
+            backend::store_pack(
+                counters_of(warp * lanes) + 2 * thread,
+                Two{{static_cast<std::uint16_t>(slots), static_cast<std::uint16_t>(slots >> 16U)}});
+            slots += two;
+          }
+        });
+    backend::team_barrier(team_);
+  }
+
+  const Team& team_;
+  Scratch& scratch_;
+  Digit digit_;
+  Index begin_;
+  int count_;
+  /// For each key first its digit and rank; then its slot, and the digit of the slot that the
+  /// thread writes out.
+  backend::PerThread<std::uint32_t[items], threads> halves_;
+};
+
+template <class Shape, class Sequence, class Team>
+struct Scatter {
+  using Tile = ScatterTile<Shape, Sequence, Team>;
+
+  Buffers<Sequence> buffers;
+  DigitCounts counts;
+  int pass;
+
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    backend::begin_team(team);
+    const Digit digit = counts.digits[pass];
+    if (digit.passes > 0) {
+      // The tiles that were counted last are still in the L2 cache.
+      const Index tile = counts.tiles - 1 - team.league_rank();
+      const Index begin = tile * Shape::capacity;
+      Tile(team, *backend::team_scratch<typename Tile::Scratch>(team), digit, begin,
+           count_from<Shape>(begin, counts.size))
+          .run(buffers.before(digit.passes), buffers.before(digit.passes - 1), counts, tile);
+    }
+    backend::end_team(team);
+  }
+};
+
+}  // namespace pentathlon::detail::sort

@@ -1,0 +1,97 @@
+#pragma once
+
+// On a host a tile is one thread's share of the keys, and its items go straight to their places.
+
+#include <algorithm>
+#include <array>
+#include <pentathlon/backend/serial.hpp>
+#include <pentathlon/sort/common/call.hpp>
+#include <pentathlon/sort/variants/radix/digits.hpp>
+#include <utility>
+
+namespace pentathlon::detail::sort {
+
+struct alignas(64) ShareCounts {
+  /// Counts, and after the scan places.
+  std::array<Index, digit_values> of_digit;
+  std::uint64_t differing;
+};
+
+template <class Sequence>
+void count_share(const Sequence from, Index begin, Index end, const Digit digit,
+                 ShareCounts& share) {
+  using Order = typename Sequence::Order;
+  // Neighbours with one digit would wait for each other's increment of a single counter.
+  constexpr Index copies = 4;
+  Index counts[copies][digit_values] = {};
+  const auto first = Order::ordinal(from.code(0));
+  std::uint64_t differing = 0;
+  for (Index i = begin; i < end; ++i) {
+    const auto code = from.code(i);
+    differing |= Order::ordinal(code) ^ first;
+    ++counts[i % copies][digit.of<Order>(code)];
+  }
+  share = {{}, differing};
+  for (const auto& copy : counts) {
+    for (int value = 0; value < digit_values; ++value) share.of_digit[value] += copy[value];
+  }
+}
+
+template <class Sequence>
+void scatter_share(const Sequence from, const Sequence to, Index begin, Index end,
+                   const Digit digit, std::array<Index, digit_values> places) {
+  for (Index i = begin; i < end; ++i) {
+    const auto item = from.load(i);
+    to.store(places[digit.of<typename Sequence::Order>(item.code)]++, item);
+  }
+}
+
+inline void scan_shares(ShareCounts* shares, Index threads) {
+  Index place = 0;
+  for (int value = 0; value < digit_values; ++value) {
+    for (Index thread = 0; thread < threads; ++thread) {
+      Index& count = shares[thread].of_digit[value];
+      count = std::exchange(place, place + count);
+    }
+  }
+}
+
+template <class Call>
+void radix_sort_on_host(const Call& call) {
+  constexpr int most = most_radix_passes<typename Call::Sequence::Code>;
+  const Index size = call.size;
+  // A thread's counters are under 4% of its keys.
+  const Index threads =
+      std::clamp<Index>(size / (128 * digit_values), 1, backend::device_of(call.exec).processors);
+  const auto bound = [=](std::int64_t thread) {
+    return static_cast<Index>(thread * size / threads);
+  };
+  const auto buffers = call.buffers(most);
+  auto* const shares = call.template temporary<ShareCounts>("pentathlon::sort::counts", threads);
+  const auto each_thread = [&](const char* label, const auto& body) {
+    backend::run_or_launch(label, call.exec, threads, threads == 1, body);
+  };
+
+  Digit digits[most] = {lowest_digit()};
+  for (int pass = 0; pass < most; ++pass) {
+    if (digits[pass].passes == 0) continue;
+    each_thread("pentathlon::sort::count_digits", [=, digit = digits[pass]](std::int64_t thread) {
+      count_share(buffers.before(digit.passes), bound(thread), bound(thread + 1), digit,
+                  shares[thread]);
+    });
+    call.exec.fence();
+    if (pass == 0) {
+      std::uint64_t differing = 0;
+      for (Index thread = 0; thread < threads; ++thread) differing |= shares[thread].differing;
+      choose_digits(differing, digits, most);
+      if (digits[0].passes == 0) continue;
+    }
+    scan_shares(shares, threads);
+    each_thread("pentathlon::sort::scatter", [=, digit = digits[pass]](std::int64_t thread) {
+      scatter_share(buffers.before(digit.passes), buffers.before(digit.passes - 1), bound(thread),
+                    bound(thread + 1), digit, shares[thread].of_digit);
+    });
+  }
+}
+
+}  // namespace pentathlon::detail::sort
