@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "harness/random.hpp"
@@ -12,8 +14,16 @@ namespace {
 
 constexpr std::int64_t most_swept = std::int64_t{1} << 20;
 constexpr std::int64_t largest = std::int64_t{1} << 24;
+constexpr std::int64_t most_of_long_sweeps = std::int64_t{1} << 28;
 /// The sweep jumps from sizes under the harness's time cap to one that is far over it.
 constexpr std::int64_t most_for_naive = std::int64_t{1} << 23;
+constexpr std::int64_t longest_for_naive = std::int64_t{1} << 17;
+
+Offset longest_segment(const std::vector<Offset>& offsets) {
+  return std::transform_reduce(
+      offsets.begin() + 1, offsets.end(), offsets.begin(), 0,
+      [](Offset a, Offset b) { return std::max(a, b); }, std::minus<>());
+}
 
 template <class Key>
 class CaseWorkload final : public Workload<Key> {
@@ -21,13 +31,21 @@ class CaseWorkload final : public Workload<Key> {
   explicit CaseWorkload(Items<Key> input) : Workload<Key>(std::move(input), false) {}
 
   harness::Trial prepare(const std::string& name) override {
-    if (name == "naive" && harness::runs_on_gpu() && this->sorted().keys.size() > most_for_naive) {
-      throw harness::NotApplicable(
-          "time cap: one GPU thread would take seconds over the last merge");
+    const auto& offsets = this->input().offsets;
+    if (name == "naive" && harness::runs_on_gpu() &&
+        (offsets ? longest_segment(*offsets) > longest_for_naive
+                 : this->sorted().keys.size() > most_for_naive)) {
+      throw harness::NotApplicable("time cap: one GPU thread would take seconds over its merges");
     }
-    const std::vector<std::string> peers = peer_names();
+    const std::vector<std::string> peers = offsets ? segment_peer_names() : peer_names();
     if (std::find(peers.begin(), peers.end(), name) == peers.end()) {
       return Workload<Key>::prepare(name);
+    }
+    if constexpr (std::is_same_v<Key, std::uint32_t>) {
+      if (offsets) {
+        return prepare_segment_peer(this->original().arguments(false),
+                                    this->sorted().arguments(false));
+      }
     }
     const std::vector<Key>& keys = this->input().keys;
     return prepare_peer<Key>(name,
@@ -70,6 +88,18 @@ std::vector<double> uniform_doubles(std::int64_t size, std::uint64_t seed) {
       size, seed, [](harness::Random& random) { return 2 * random.unit() - 1; });
 }
 
+/// The cells of particles in a grid of 100,000.
+std::vector<std::uint32_t> cells(std::int64_t size, std::uint64_t seed) {
+  return harness::random_vector<std::uint32_t>(
+      size, seed, [](harness::Random& random) { return random.between(0, 99'999); });
+}
+
+/// Points spread evenly over a cube have 21 random bits on each axis, so their codes have 63.
+std::vector<std::uint64_t> morton_codes(std::int64_t size, std::uint64_t seed) {
+  return harness::random_vector<std::uint64_t>(
+      size, seed, [](harness::Random& random) { return random.bits() >> 1U; });
+}
+
 /// With values, each is its key's position in the input.
 template <class Key>
 harness::Case swept(const std::string& name, MakeKeys<Key> make_keys, bool with_values = false) {
@@ -91,21 +121,66 @@ harness::Case with_one_more_key(harness::Case powers) {
   return powers;
 }
 
+harness::Case with_full_sizes(harness::Case source, harness::Sizes sizes) {
+  source.full_sizes = std::move(sizes);
+  return source;
+}
+
+using DrawLength = std::function<std::int64_t(harness::Random&)>;
+
+/// Random keys in segments, of which the last is cut short.
+harness::Case rows(const std::string& name, const DrawLength& draw_length) {
+  harness::Case segmented{
+      "rows-" + name, "keys", harness::powers_of(4, largest), harness::powers_of(16, most_swept),
+      [=](std::int64_t size, std::uint64_t seed) {
+        harness::require(size <= std::numeric_limits<Offset>::max(),
+                         "a sort takes fewer than 2^31 keys");
+        Workload<std::uint32_t>::require_memory(1.125 * static_cast<double>(size), false);
+        Items<std::uint32_t> input{uniform(size, seed)};
+        std::vector<Offset>& offsets = input.offsets.emplace(1, 0);
+        for (harness::Random random(seed + 1); offsets.back() < size;) {
+          offsets.push_back(
+              static_cast<Offset>(std::min(offsets.back() + draw_length(random), size)));
+        }
+        return std::make_unique<CaseWorkload<std::uint32_t>>(std::move(input));
+      }};
+  segmented.peers = segment_peer_names();
+  return segmented;
+}
+
+harness::Case rows(std::int64_t length) {
+  return rows(std::to_string(length), [=](harness::Random& /*random*/) { return length; });
+}
+
+/// A power law, as the degrees of a graph have.
+std::int64_t mixed_length(harness::Random& random) {
+  return static_cast<std::int64_t>(std::min(8 / std::pow(1 - random.unit(), 1 / 1.1), 1e6));
+}
+
 std::vector<harness::Case> cases() {
-  return {swept("u32-uniform", uniform),
+  const harness::Sizes long_sweep = harness::powers_of(2, most_of_long_sweeps);
+  const harness::Sizes decades = harness::powers_of(10, 10'000'000);
+  return {with_full_sizes(swept("u32-uniform", uniform), long_sweep),
           swept("u32-sorted", sorted),
           swept("u32-reversed", reversed),
           swept("u32-few", few),
           swept("f64-uniform", uniform_doubles),
-          swept("pairs-u32", uniform, true),
-          with_one_more_key(swept("u32-odd", uniform))};
+          with_full_sizes(swept("pairs-u32", uniform, true), long_sweep),
+          with_one_more_key(swept("u32-odd", uniform)),
+          with_full_sizes(swept("pairs-cells", cells, true), decades),
+          with_full_sizes(swept("pairs-morton", morton_codes, true), decades),
+          rows(8),
+          rows(32),
+          rows(100),
+          rows(1000),
+          rows(10000),
+          rows("mixed", mixed_length)};
 }
 
-/// One of the cases but the last, which repeats the first. It has any size, up to where `naive`
-/// would take most of the survey's time.
+/// One of the first six cases. It has any size, up to where `naive` would take most of the survey's
+/// time.
 harness::Case draw_shape(harness::Random& random, double bytes) {
-  const std::vector<harness::Case> all = cases();
-  const harness::Case& source = all[random.between(0, static_cast<std::int64_t>(all.size()) - 2)];
+  const harness::Case source = cases()[random.between(0, 5)];
   const std::int64_t size = harness::draw_magnitude(random, bytes / 1e4 + 1, bytes / 200 + 1);
   return harness::one_shape(source.name, "keys", size,
                             [=](std::uint64_t seed) { return source.make(size, seed); });

@@ -11,6 +11,7 @@
 namespace sort_suite {
 
 using Value = std::uint32_t;
+using Offset = std::int32_t;
 
 /// An array in device memory. The stride is in elements.
 template <class T>
@@ -20,11 +21,20 @@ struct Array {
   std::int64_t stride = 1;
 };
 
+/// The lines of a matrix, of which an Array is the first. Each begins `step` elements further on.
+struct Lines {
+  std::int64_t count;
+  std::int64_t step;
+};
+
+/// It has offsets, or lines, or neither.
 template <class Key>
 struct Arguments {
   Array<Key> keys;
   std::optional<Array<Value>> values = std::nullopt;
   bool descending = false;
+  std::optional<Array<Offset>> offsets = std::nullopt;
+  std::optional<Lines> lines = std::nullopt;
 };
 
 std::vector<std::string> variant_names();
@@ -32,5 +42,9 @@ std::vector<std::string> variant_names();
 /// Queues pentathlon::sort on the harness's instance, for 32- and 64-bit integers and floats.
 template <class Key>
 std::string_view run(const Arguments<Key>& arguments, std::string_view variant);
+
+/// The same for pentathlon::argsort, of std::int32_t or double. The order goes to the values.
+template <class Key>
+std::string_view run_argsort(const Arguments<Key>& arguments, std::string_view variant);
 
 }  // namespace sort_suite

@@ -20,8 +20,14 @@ struct PeerArguments {
 /// The peers that this build has.
 std::vector<std::string> peer_names();
 
-/// Allocates what the peer `name` needs, for keys of std::uint32_t, or of double without values.
+/// Allocates what the peer `name` needs, for keys of std::uint32_t, of std::uint64_t with values,
+/// or of double without.
 template <class Key>
 harness::Trial prepare_peer(const std::string& name, const PeerArguments<Key>& arguments);
+
+/// The one peer for segments, if this build has it. It sorts the keys of `original` into `arrays`.
+std::vector<std::string> segment_peer_names();
+harness::Trial prepare_segment_peer(const Arguments<std::uint32_t>& original,
+                                    const Arguments<std::uint32_t>& arrays);
 
 }  // namespace sort_suite

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <future>
 
+#include "harness/parallel.hpp"
+
 namespace sort_suite {
 namespace {
 
@@ -19,28 +21,44 @@ void stable_sort_halves(Iterator begin, Iterator end, const Less& less, int dept
   std::inplace_merge(begin, middle, end, less);
 }
 
-}  // namespace
-
+/// Sorts the `length` items from `first` on, which lie `stride` apart.
 template <class Key>
-Items<Key> reference(const Items<Key>& input, bool descending) {
+void sort_line(Items<Key>& items, std::int64_t first, std::int64_t length, std::int64_t stride,
+               bool descending) {
   struct Entry {
     Key key;
     Value value;
   };
-  std::vector<Entry> entries(input.keys.size());
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    entries[i] = {input.keys[i], input.values ? (*input.values)[i] : 0};
+  std::vector<Entry> entries(length);
+  for (std::int64_t i = 0, at = first; i < length; ++i, at += stride) {
+    entries[i] = {items.keys[at], items.values ? (*items.values)[at] : 0};
   }
   const auto precedes = [descending](const Entry& a, const Entry& b) {
     if (std::isnan(a.key) || std::isnan(b.key)) return !std::isnan(a.key);
     return descending ? b.key < a.key : a.key < b.key;
   };
-  stable_sort_halves(entries.data(), entries.data() + entries.size(), precedes, 4);
+  stable_sort_halves(entries.data(), entries.data() + length, precedes, 4);
+  for (std::int64_t i = 0, at = first; i < length; ++i, at += stride) {
+    items.keys[at] = entries[i].key;
+    if (items.values) (*items.values)[at] = entries[i].value;
+  }
+}
 
+}  // namespace
+
+template <class Key>
+Items<Key> reference(const Items<Key>& input, bool descending) {
   Items<Key> sorted = input;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    sorted.keys[i] = entries[i].key;
-    if (sorted.values) (*sorted.values)[i] = entries[i].value;
+  if (const auto& matrix = input.matrix) {
+    harness::parallel_for(matrix->lines.count, [&](std::int64_t line) {
+      sort_line(sorted, line * matrix->lines.step, matrix->length, matrix->stride, descending);
+    });
+  } else if (const auto& offsets = input.offsets) {
+    harness::parallel_for(static_cast<std::int64_t>(offsets->size()) - 1, [&](std::int64_t i) {
+      sort_line(sorted, (*offsets)[i], (*offsets)[i + 1] - (*offsets)[i], 1, descending);
+    });
+  } else {
+    sort_line(sorted, 0, static_cast<std::int64_t>(input.keys.size()), 1, descending);
   }
   return sorted;
 }

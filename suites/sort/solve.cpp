@@ -8,10 +8,16 @@
 namespace sort_suite {
 namespace {
 
-harness::NpyFile open_vector(const std::string& path) {
+harness::NpyFile open_array(const std::string& path, std::size_t rank) {
   harness::NpyFile file(path);
-  file.require_rank(1, 1);
+  file.require_rank(rank, rank);
   return file;
+}
+
+Matrix matrix_of(const harness::NpyFile& keys, std::int64_t axis) {
+  harness::require(axis == 0 || axis == 1, "--axis must be 0 or 1, not ", axis);
+  const std::vector<std::int64_t> strides = keys.strides();
+  return {keys.shape[axis], strides[axis], {keys.shape[1 - axis], strides[1 - axis]}};
 }
 
 std::optional<harness::NpyFile> open_values(const harness::Arguments& arguments,
@@ -26,9 +32,12 @@ std::optional<harness::NpyFile> open_values(const harness::Arguments& arguments,
   };
   harness::require(resolved(out) != resolved(arguments.text("--out")),
                    "--out and --values-out are the same file, ", out);
-  const harness::NpyFile values = open_vector(arguments.text("--values"));
+  const harness::NpyFile values = open_array(arguments.text("--values"), keys.shape.size());
   harness::require(values.size() == keys.size(), values.path(), ": has ", values.size(),
                    " values, but ", keys.path(), " has ", keys.size(), " keys");
+  harness::require(keys.shape.size() == 1 ||
+                       (values.shape == keys.shape && values.fortran_order == keys.fortran_order),
+                   values.path(), ": must have the shape and the memory order of ", keys.path());
   return values;
 }
 
@@ -39,21 +48,29 @@ harness::Task make_task(const harness::Arguments& arguments, const harness::NpyF
   Workload<Key>::require_memory(static_cast<double>(keys.size()), values.has_value(), purpose);
   Items<Key> input{keys.read<Key>()};
   if (values) input.values = values->read<Value>();
+  if (arguments.has("--axis")) input.matrix = matrix_of(keys, arguments.integer("--axis"));
+  if (arguments.has("--offsets")) {
+    input.offsets = open_array(arguments.text("--offsets"), 1).read<Offset>();
+  }
   const auto workload =
       std::make_shared<Workload<Key>>(std::move(input), arguments.has("--descending"), purpose);
-  return {workload, [&arguments, workload, shape = keys.shape] {
+  return {workload, [&arguments, workload, shape = keys.shape, is_fortran = keys.fortran_order] {
             const DeviceItems<Key>& sorted = workload->sorted();
-            harness::write_npy(arguments.text("--out"), {harness::element_type_of<Key>(), shape},
-                               sorted.keys);
+            harness::write_npy(arguments.text("--out"),
+                               {harness::element_type_of<Key>(), shape, is_fortran}, sorted.keys);
             if (sorted.has_values) {
               harness::write_npy(arguments.text("--values-out"),
-                                 {harness::element_type_of<Value>(), shape}, sorted.values);
+                                 {harness::element_type_of<Value>(), shape, is_fortran},
+                                 sorted.values);
             }
           }};
 }
 
 harness::Task open(const harness::Arguments& arguments) {
-  const harness::NpyFile keys = open_vector(arguments.text("--keys"));
+  harness::require(!arguments.has("--axis") || !arguments.has("--offsets"),
+                   "--axis and --offsets exclude each other");
+  const harness::NpyFile keys =
+      open_array(arguments.text("--keys"), arguments.has("--axis") ? 2 : 1);
   return keys.with_type<std::uint32_t, std::int32_t, std::uint64_t, std::int64_t, float, double>(
       [&](auto key) { return make_task<decltype(key)>(arguments, keys); });
 }
@@ -64,7 +81,7 @@ harness::Task open(const harness::Arguments& arguments) {
 std::vector<harness::Solver> harness::make_solvers() {
   return {{"sort",
            sort_suite::variant_names(),
-           {"--keys", "--values", "--values-out"},
+           {"--keys", "--values", "--values-out", "--axis", "--offsets"},
            {"--descending"},
            sort_suite::open}};
 }

@@ -14,19 +14,28 @@ template <class Key>
 struct DeviceItems {
   DeviceItems() = default;
   explicit DeviceItems(const Items<Key>& items)
-      : keys(items.keys), has_values(items.values.has_value()) {
+      : keys(items.keys), has_values(items.values.has_value()), matrix(items.matrix) {
+    if (items.offsets) offsets.emplace(*items.offsets);
     if (items.values) values = harness::DeviceArray<Value>(*items.values);
   }
 
   Arguments<Key> arguments(bool descending) const {
     Arguments<Key> all{{keys.data(), keys.size()}, std::nullopt, descending};
     if (has_values) all.values = {values.data(), values.size()};
+    if (offsets) all.offsets = {offsets->data(), offsets->size()};
+    if (matrix) {
+      all.keys = {keys.data(), matrix->length, matrix->stride};
+      if (has_values) all.values = {values.data(), matrix->length, matrix->stride};
+      all.lines = matrix->lines;
+    }
     return all;
   }
 
   harness::DeviceArray<Key> keys;
   harness::DeviceArray<Value> values;
   bool has_values = false;
+  std::optional<harness::DeviceArray<Offset>> offsets;
+  std::optional<Matrix> matrix;
 };
 
 template <class Key>
@@ -37,7 +46,7 @@ class Workload : public harness::Workload {
                              harness::Purpose purpose = harness::Purpose::measure) {
     const double bytes =
         keys * static_cast<double>(sizeof(Key) + (with_values ? sizeof(Value) : 0));
-    const double with_temporaries = 2.05 * bytes;
+    const double with_temporaries = 2.1 * bytes;
     if (purpose == harness::Purpose::measure) {
       harness::require_memory(with_temporaries + 2 * bytes, 2 * bytes + 3 * keys * sizeof(Key));
     } else {
@@ -58,7 +67,7 @@ class Workload : public harness::Workload {
 
   harness::Traffic traffic() override {
     const auto bytes = static_cast<double>(sorted_.keys.bytes() + sorted_.values.bytes());
-    return {bytes, bytes};
+    return {bytes + static_cast<double>(sorted_.offsets ? sorted_.offsets->bytes() : 0), bytes};
   }
 
   harness::Trial prepare(const std::string& name) override {

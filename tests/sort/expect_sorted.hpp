@@ -23,6 +23,9 @@ inline bool under_racecheck() {
 /// The variants that this run can use with a built-in order.
 std::vector<std::string> usable_variants();
 
+/// Those that serve segments and axes.
+std::vector<std::string> segment_variants();
+
 /// The sizes at which some variant changes its tile or adds a pass, for items of `Key` with or
 /// without values. Each is the last size before the change.
 template <class Key>

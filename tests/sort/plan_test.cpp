@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <pentathlon/sort/plan.hpp>
+#include <pentathlon/sort/segment_plan.hpp>
 #include <utility>
 
 #include "tests/support/devices.hpp"
@@ -47,6 +47,29 @@ TEST(SortPlan, EveryItemsTilesFitSharedMemory) {
       EXPECT_LT(tile.capacity() * bytes, h100.shared_bytes) << bytes;
     }
   }
+}
+
+TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
+  constexpr ItemKind compared = kind_of<Sequence<CustomOrder<int, std::less<>>, NoValue>>;
+  const auto expect_choices = [&](const auto& table) {
+    EXPECT_FALSE(prefers_radix({1 << 20, pairs}, table));
+    EXPECT_TRUE(prefers_radix({1 << 22, words}, table));
+    EXPECT_FALSE(prefers_radix({1 << 28, compared}, table));
+  };
+  expect_choices(tuning::sm_90.sort);
+  expect_choices(tuning::host.sort);
+}
+
+TEST(SortPlan, SegmentsAreListedUnlessTheyAreOfLikeLength) {
+  const tuning::GpuSort& table = tuning::sm_90.sort;
+  const SizeClasses classes = segment_shapes(words, table).classes;
+  Census census = even_census(classes, 1000, 100);
+  census.entries[classes.of(10)] = 50;
+  const SegmentPlan even = plan_segments(1050, census, classes, table);
+  EXPECT_FALSE(even.is_listed);
+  EXPECT_EQ(even.work.entries[classes.of(100)], 1050U);
+  census.entries[classes.of(10)] = 1000;
+  EXPECT_TRUE(plan_segments(2000, census, classes, table).is_listed);
 }
 
 TEST(SortPlan, AHostHasATileForEachThreadThatItWakes) {

@@ -43,7 +43,8 @@ bool may_decline(const std::string& name, const std::string& case_name) {
     return ("-" + case_name).find(part) != std::string::npos;
   };
   if (name == "branchy") return !has("-j3-");
-  if (name == "kokkos_sort") return has("-pairs-u32");
+  if (name == "kokkos_sort") return has("-pairs-");
+  if (has("-rows-")) return name == "iterative" || name == "dynamic" || name == "radix";
   if (name == "spmv") {
     const Names with_matrix = {"conv5x5-f32",
                                "conv5x5-f64",

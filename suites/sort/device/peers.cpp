@@ -11,6 +11,8 @@
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+
+#include "suites/sort/device/cub_trial.hpp"
 #endif
 
 namespace sort_suite {
@@ -42,19 +44,6 @@ struct Less {
     return a < b;
   }
 };
-
-/// `call(memory, bytes)` follows CUB's convention: without memory, it says how much it needs.
-template <class CubCall>
-harness::Trial cub_trial(std::string_view name, const CubCall& call) {
-  std::size_t needed = 0;
-  harness::check_gpu(call(nullptr, needed));
-  const harness::DeviceBuffer memory(std::max<std::size_t>(needed, 1));
-  return {[=] {
-    std::size_t bytes = memory.bytes();
-    harness::check_gpu(call(memory.address(), bytes));
-    return name;
-  }};
-}
 
 /// CUB is at its fastest with 32-bit offsets.
 template <class Key>
@@ -146,6 +135,7 @@ harness::Trial prepare_peer(const std::string& name, const PeerArguments<Key>& a
 }
 
 template harness::Trial prepare_peer(const std::string&, const PeerArguments<std::uint32_t>&);
+template harness::Trial prepare_peer(const std::string&, const PeerArguments<std::uint64_t>&);
 template harness::Trial prepare_peer(const std::string&, const PeerArguments<double>&);
 
 }  // namespace sort_suite

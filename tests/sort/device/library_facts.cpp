@@ -57,6 +57,11 @@ std::vector<std::string> usable_variants() {
   return names;
 }
 
+std::vector<std::string> segment_variants() {
+  if (under_racecheck()) return {"tiled"};
+  return {"auto", "naive", "tiled"};
+}
+
 template <class Key>
 std::vector<std::int64_t> thresholds(bool with_values) {
   using Order = decltype(inner::make_order<Key>(pentathlon::SortOrder::ascending));

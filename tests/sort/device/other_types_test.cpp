@@ -1,15 +1,19 @@
 // Keys, values and orders beyond those of the suite, and Views that Kokkos allocates.
 
+#include <gmock/gmock.h>
+
 #include <pentathlon/sort.hpp>
 
 #include "harness/device/execution.hpp"
 #include "harness/device_array.hpp"
 #include "harness/random.hpp"
+#include "tests/harness/message_of.hpp"
 #include "tests/sort/expect_sorted.hpp"
 
 namespace sort_suite {
 namespace {
 
+using harness::message_of;
 template <class T>
 using View = Kokkos::View<T*, harness::Exec::memory_space>;
 template <class T>
@@ -69,13 +73,52 @@ void expect_sorts_records(std::uint32_t size, const Variant& variant) {
 TEST(SortOtherTypes, StructsWithAComparator) {
   for (const std::string& variant : variant_names()) {
     SCOPED_TRACE(variant);
-    if (variant == "dynamic") {
+    if (variant == "dynamic" || variant == "radix") {
       EXPECT_THROW(expect_sorts_records<3>(9, variant), pentathlon::NotApplicable);
       continue;
     }
     for (const std::uint32_t size : {0, 1, 2, 33, 700, 5001})
       expect_sorts_records<3>(size, variant);
   }
+}
+
+TEST(SortOtherTypes, AnOrderOf64BitsForSegmentsOfStructs) {
+  const ByRemainder less{1'000'003};
+  const std::vector<Record<3>> keys = records<3>(3000);
+  const std::vector<std::size_t> offsets{0, 10, 10, 2900, 3000};
+  const View<const Record<3>> view = to_device(keys);
+  const View<std::int64_t> order("order", keys.size());
+  const auto argsort = [&](const std::vector<std::size_t>& given) {
+    pentathlon::argsort(harness::exec(), view, order, less, pentathlon::Segments{to_device(given)});
+  };
+  EXPECT_THAT(message_of([&] {
+                argsort({0, ~std::size_t{0}, 3000});
+              }),
+              testing::HasSubstr("offset 1 is 18446744073709551615, but there are only 3000 keys"));
+  argsort(offsets);
+  std::vector<std::int64_t> expected(keys.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  for (std::size_t i = 1; i < offsets.size(); ++i) {
+    std::stable_sort(expected.data() + offsets[i - 1], expected.data() + offsets[i],
+                     [&](std::int64_t a, std::int64_t b) { return less(keys[a], keys[b]); });
+  }
+  EXPECT_EQ(to_host(order), expected);
+}
+
+TEST(SortOtherTypes, RowsWithValuesInAnotherLayout) {
+  using Space = harness::Exec::memory_space;
+  const View<std::int16_t> keys = to_device<std::int16_t>({3, -1, 3, 2, 1, 0});
+  const View<std::int8_t> values = to_device<std::int8_t>({0, 10, 1, 11, 2, 12});
+  const Kokkos::View<std::int16_t**, Kokkos::LayoutRight, Space> rows(keys.data(), 2, 3);
+  const auto sort = [&](int columns, int axis) {
+    const Kokkos::View<std::int8_t**, Kokkos::LayoutLeft, Space> beside(values.data(), 2, columns);
+    pentathlon::sort(harness::exec(), rows, beside, pentathlon::Axis{axis});
+  };
+  EXPECT_THAT(message_of([&] { sort(3, 2); }), testing::HasSubstr("no axis 2"));
+  EXPECT_THAT(message_of([&] { sort(2, 1); }), testing::HasSubstr("2 x 3 keys, but 2 x 2 values"));
+  sort(3, 1);
+  EXPECT_THAT(to_host(keys), testing::ElementsAre(-1, 3, 3, 0, 1, 2));
+  EXPECT_THAT(to_host(values), testing::ElementsAre(1, 12, 0, 11, 2, 10));
 }
 
 TEST(SortOtherTypes, StructsOfTheMostBytes) {
@@ -92,14 +135,20 @@ TEST(SortOtherTypes, LargeInputsOfStructs) {
 TEST(SortOtherTypes, LargeInputOfBytesWithStdGreater) {
   const std::vector<std::int8_t> keys = harness::random_vector<std::int8_t>(
       700'001, 1, [](harness::Random& random) { return random.bits(); });
-  const View<std::int8_t> view = to_device(keys);
-  pentathlon::Workspace<harness::Exec> workspace;
-  EXPECT_EQ(pentathlon::sort(harness::exec(), view, workspace, std::greater<>{}), "tiled");
-  EXPECT_TRUE(same_bits(to_host(view), permuted(keys, stable_order(keys, std::greater<>{}))));
-  EXPECT_LE(workspace.bytes(), keys.size() * 21 / 20);
+  const std::vector<std::int8_t> expected = permuted(keys, stable_order(keys, std::greater<>{}));
+  const auto expect_sorts = [&](auto variant, std::size_t percent_more) {
+    const View<std::int8_t> view = to_device(keys);
+    pentathlon::Workspace<harness::Exec> workspace;
+    pentathlon::sort(harness::exec(), view, workspace, std::greater<>{}, variant);
+    EXPECT_TRUE(same_bits(to_host(view), expected));
+    EXPECT_LE(workspace.bytes(), keys.size() * (100 + percent_more) / 100);
+  };
+  expect_sorts(pentathlon::sort_variants::Tiled{}, 5);
+  expect_sorts(pentathlon::sort_variants::Radix{}, 10);
 }
 
 /// Each byte occurs 2^23 times, but for one missing -128. Returns the keys that are out of place.
+template <class Variant>
 std::int64_t faults_at_the_greatest_length() {
   using Policy = Kokkos::RangePolicy<harness::Exec, Kokkos::IndexType<std::int64_t>>;
   const Policy all(harness::exec(), 0, pentathlon::detail::sort::max_size);
@@ -108,7 +157,7 @@ std::int64_t faults_at_the_greatest_length() {
       all, KOKKOS_LAMBDA(std::int64_t i) {
         keys(i) = static_cast<std::int8_t>((i + 1) * 37 % 256 - 128);
       });
-  pentathlon::sort(harness::exec(), keys, std::greater<>{});
+  pentathlon::sort(harness::exec(), keys, std::greater<>{}, Variant{});
   std::int64_t faults = 0;
   Kokkos::parallel_reduce(
       all, KOKKOS_LAMBDA(std::int64_t i, std::int64_t & sum) { sum += keys(i) != 127 - (i >> 23); },
@@ -119,11 +168,12 @@ std::int64_t faults_at_the_greatest_length() {
 TEST(SortOtherTypes, LargestLength) {
   if (!harness::runs_on_gpu()) GTEST_SKIP() << "it would take a processor a minute";
   try {
-    harness::require_memory(2.05 * pentathlon::detail::sort::max_size);
+    harness::require_memory(2.1 * pentathlon::detail::sort::max_size);
   } catch (const harness::OutOfMemory& error) {
     GTEST_SKIP() << error.what();
   }
-  EXPECT_EQ(faults_at_the_greatest_length(), 0);
+  EXPECT_EQ(faults_at_the_greatest_length<pentathlon::sort_variants::Tiled>(), 0);
+  EXPECT_EQ(faults_at_the_greatest_length<pentathlon::sort_variants::Radix>(), 0);
 }
 
 #ifdef PENTATHLON_HAS_DYNAMIC

@@ -7,7 +7,9 @@
 #include "harness/device/execution.hpp"
 #include "harness/device_array.hpp"
 #include "harness/random.hpp"
+#include "suites/sort/workload.hpp"
 #include "tests/sort/awkward_keys.hpp"
+#include "tests/sort/segment_lengths.hpp"
 
 namespace sort_suite {
 namespace {
@@ -58,6 +60,55 @@ TEST(SortPasses, ByBuckets) {
   expect_sorts_seeded_inputs(
       [](const Call& call) { inner::sort_by_buckets<TinyTile, TinyTile, Search>(call, plan); });
 }
+
+TEST(SortPasses, ByDigits) {
+  expect_sorts_seeded_inputs(
+      [](const Call& call) { inner::radix_sort_in_tiles<inner::TileShape<256, 2>>(call, 3); });
+}
+
+/// Tiles of `Shape`, whose classes are `classes`, sort segments and the lines of matrices.
+template <class Shape>
+void expect_sorts_in_rows(const inner::SizeClasses& classes) {
+  const auto expect_sorts = [&](const Items<std::uint32_t>& input, inner::Segmentation segments) {
+    const DeviceItems<std::uint32_t> items(input);
+    if (items.offsets) segments.offsets = {items.offsets->data(), sizeof(Offset)};
+    const std::uint64_t step = sizeof(Value) * (segments.interleaves ? segments.count : 1);
+    const Pairs first{{0}, {items.keys.data(), step}, {items.values.data(), step}};
+    const auto size = static_cast<inner::Index>(input.keys.size());
+    harness::release_workspace();
+    inner::sort_segments_in_tiles<Shape, TinyTile>(
+        inner::SegmentedCall<harness::Exec, Pairs>{
+            harness::exec(),
+            harness::workspace(),
+            {first, sizeof(Value), sizeof(Value)},
+            size,
+            inner::check_segments(harness::exec(), harness::workspace(), segments, size, classes)},
+        classes);
+    const Items<std::uint32_t> expected = reference(input, false);
+    EXPECT_TRUE(same_bits(items.keys.to_host(), expected.keys));
+    EXPECT_TRUE(same_bits(items.values.to_host(), expected.values.value()));
+  };
+  const auto items_for = [](std::int64_t size) {
+    return Items<std::uint32_t>{awkward_keys<std::uint32_t>(size, size), positions(size)};
+  };
+  for (const Lengths& lengths :
+       {around_classes(classes.unit, 1600), mixed_lengths(4500, 5, 1), mixed_lengths(30, 900, 2),
+        Lengths(70, 7), Lengths{380, 370, 0, 384, 384, 384}}) {
+    const std::vector<Offset> offsets = offsets_of(lengths);
+    Items<std::uint32_t> input = items_for(offsets.back());
+    input.offsets = offsets;
+    expect_sorts(input, {static_cast<inner::Index>(lengths.size())});
+  }
+  for (const inner::Index length : {3, 20, 500}) {
+    Items<std::uint32_t> input = items_for(11 * length);
+    input.matrix = {length, 11, {11, 1}};
+    expect_sorts(input, {11, {}, length, true});
+  }
+}
+
+TEST(SortPasses, SegmentsInBitonicRows) { expect_sorts_in_rows<TinyBitonic>({4, 5}); }
+
+TEST(SortPasses, SegmentsInMergingRows) { expect_sorts_in_rows<TinyTile>({3, 6}); }
 
 /// Keys alone are merged by networks, or sorted as words that stand for zeros and NaNs.
 template <class Key>
