@@ -47,6 +47,48 @@ def test_text_keeps_every_digit(solve):
     assert Path("b.csv").read_text() == "-5\n9007199254740992\n9007199254740993\n"
 
 
+@pytest.mark.parametrize(
+    ("shape", "axis", "order"),
+    [((40, 7), 0, "C"), ((40, 7), 1, "F"), ((3, 9, 4), -2, "F"), ((9,), 0, "C"), ((0, 3), 1, "C")],
+)
+def test_lines_along_an_axis_are_numpys(gives, generator, shape, axis, order):
+    keys = np.asarray(generator.integers(0, 5, shape, np.int16), order=order)
+    values = generator.random(shape)
+    places = np.argsort(keys, axis, kind="stable")
+    command = f"{WITH_VALUES} --axis {axis} --order-out order.npy --race"
+    gives(np.sort(keys, axis), command, keys=keys, values=values)
+    np.testing.assert_array_equal(np.load("order.npy"), places, strict=True)
+    np.testing.assert_array_equal(np.load("moved.npy"), np.take_along_axis(values, places, axis))
+
+
+def test_the_order_of_segments_counts_in_the_whole_vector(gives):
+    Path("offsets.csv").write_text("offset\r\n0\r\n2.0\r\n2\r\n5\r\n")
+    command = "sort --offsets offsets.csv --order-out order.csv --descending"
+    gives(np.array([2, 1, 7, 7, np.nan]), command, keys=[1, 2, np.nan, 7, 7])
+    assert Path("order.csv").read_text() == "1\n0\n3\n4\n2\n"
+
+
+@pytest.mark.parametrize(
+    ("offsets", "cause"),
+    [
+        ([1, 2, 4], "offset 0 (counted from 0) is 1, but the first must be 0"),
+        ([0, 2, 1, 9], "offset 2 (counted from 0) is 1, but it is below the one before it"),
+        ([0, 9, 1.5], "offset 1 (counted from 0) is 9.0, but there are only 3 keys"),
+        ([0, np.nan, 3], "offset 1 (counted from 0) is nan, but it must be a whole number"),
+        ([0, 2], "is 2, but the last must be the number of keys, 3"),
+        ([], "must hold offsets that rise from 0"),
+    ],
+)
+def test_the_first_bad_offset_is_named(refusal, offsets, cause):
+    assert cause in refusal("sort", keys=[3, 2, 1], offsets=offsets)
+
+
+def test_refusals_of_an_axis(refusal):
+    assert "unless --axis says" in refusal("sort", keys=np.eye(2))
+    assert "a rank that has axis 2" in refusal("sort --axis 2", keys=np.eye(2))
+    assert "2×2, as the keys are" in refusal(f"{WITH_VALUES} --axis 1", keys=np.eye(2), values=[1])
+
+
 def test_refusals(refusal):
     assert "keys.npy: has shape 2×2" in refusal("sort", keys=np.eye(2))
     assert "keys.npy: has elements of type complex128" in refusal("sort", keys=[1j])
