@@ -49,8 +49,8 @@ inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table)
 }
 
 inline bool prefers_radix(const InputShape& shape, const tuning::HostSort& table) {
-  const int least = shape.kind.radix_bytes > 4 ? table.least_radix_wide : table.least_radix_keys;
-  return shape.kind.radix_bytes > 0 && shape.size >= static_cast<Index>(least);
+  return shape.kind.has_values && shape.kind.radix_bytes > 0 && shape.kind.radix_bytes <= 4 &&
+         shape.size >= static_cast<Index>(table.least_radix_pairs);
 }
 
 struct GpuTile : tuning::Tile {

@@ -24,9 +24,11 @@ struct HostSort {
   /// The keys are split into this many parts for each thread, which sorts the segments that begin
   /// in them. All threads share a segment that is longer than a part.
   int segment_parts = 8;
-  /// `auto` takes `radix` from this many keys of up to 4 bytes, and of 8 bytes.
-  int least_radix_keys = 3 << 19;
-  int least_radix_wide = 3 << 19;
+  /// A segment with up to this many bytes of keys is sorted by counting what precedes each.
+  int counted_bytes = 256;
+  /// `auto` takes `radix` from this many keys of up to 4 bytes with values. Wider keys gain
+  /// nothing, and keys alone lose more where they are nearly in order than they gain otherwise.
+  int least_radix_pairs = 3 << 19;
 };
 
 struct HostStencil {

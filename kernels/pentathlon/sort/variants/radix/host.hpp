@@ -1,6 +1,6 @@
 #pragma once
 
-// On a host a tile is one thread's share of the keys, and its items go straight to their places.
+// On a host a tile is one thread's share of the keys.
 
 #include <algorithm>
 #include <array>
@@ -21,29 +21,36 @@ template <class Sequence>
 void count_share(const Sequence from, Index begin, Index end, const Digit digit,
                  ShareCounts& share) {
   using Order = typename Sequence::Order;
-  // Neighbours with one digit would wait for each other's increment of a single counter.
-  constexpr Index copies = 4;
-  Index counts[copies][digit_values] = {};
-  const auto first = Order::ordinal(from.code(0));
-  std::uint64_t differing = 0;
-  for (Index i = begin; i < end; ++i) {
+  const auto pattern = Order::ordinal(from.code(0));
+  ShareCounts own{};
+  for (std::size_t i = begin; i < end; ++i) {
     const auto code = from.code(i);
-    differing |= Order::ordinal(code) ^ first;
-    ++counts[i % copies][digit.of<Order>(code)];
+    own.differing |= Order::ordinal(code) ^ pattern;
+    ++own.of_digit[digit.of<Order>(code)];
   }
-  share = {{}, differing};
-  for (const auto& copy : counts) {
-    for (int value = 0; value < digit_values; ++value) share.of_digit[value] += copy[value];
-  }
+  share = own;
 }
 
+/// Items wait until their digit has a cache line of them. The digits' places often lie a power of
+/// two apart, and would keep evicting each other.
 template <class Sequence>
 void scatter_share(const Sequence from, const Sequence to, Index begin, Index end,
-                   const Digit digit, std::array<Index, digit_values> places) {
-  for (Index i = begin; i < end; ++i) {
+                   const Digit digit, std::array<Index, digit_values> next) {
+  constexpr Index line = 64 / support::max<Index>(sizeof(typename Sequence::Item), 4);
+  typename Sequence::Item waiting[digit_values][line];
+  Index counts[digit_values] = {};
+  const auto flush = [&](Index value, Index count) {
+    for (Index i = 0; i < count; ++i) to.store(std::size_t{next[value]} + i, waiting[value][i]);
+    next[value] += count;
+  };
+  for (std::size_t i = begin; i < end; ++i) {
     const auto item = from.load(i);
-    to.store(places[digit.of<typename Sequence::Order>(item.code)]++, item);
+    const Index value = digit.of<typename Sequence::Order>(item.code);
+    const Index place = counts[value]++ % line;
+    waiting[value][place] = item;
+    if (place == line - 1) flush(value, line);
   }
+  for (Index value = 0; value < digit_values; ++value) flush(value, counts[value] % line);
 }
 
 inline void scan_shares(ShareCounts* shares, Index threads) {

@@ -3,17 +3,51 @@
 // Segments on a host. The keys are split into equal parts, and a thread sorts the segments that
 // begin in a part. All threads share each segment that is longer than a part.
 
+#include <algorithm>
 #include <pentathlon/sort/common/segmented_call.hpp>
 #include <pentathlon/sort/variants/tiled/host.hpp>
 #include <utility>
 
 namespace pentathlon::detail::sort {
 
+/// Counts the items that precede each. Those are many comparisons, but none waits for another.
+template <Index Most, class Sequence>
+void sort_by_counting(const Sequence data, Index size) {
+  typename Sequence::Item items[Most];
+  typename Sequence::Code ordinals[Most];
+  for (Index i = 0; i < size; ++i) {
+    items[i] = data.load(i);
+    ordinals[i] = Sequence::Order::ordinal(items[i].code);
+  }
+  Index ranks[Most];
+  constexpr Index block = 8;
+  for (Index first = 0; first < size; first += block) {
+    typename Sequence::Code own[block];
+    Index before[block] = {};
+    for (Index k = 0; k < block; ++k) own[k] = ordinals[support::min(first + k, size - 1)];
+    for (Index other = 0; other < size; ++other) {
+      PENTATHLON_NO_UNROLL
+      PENTATHLON_SIMD
+      for (Index k = 0; k < block; ++k) before[k] += ordinals[other] < own[k] ? 1 : 0;
+    }
+    std::copy_n(before, block, ranks + first);
+  }
+  // Equal items have one rank, and take the places from there in their order.
+  Index taken[Most] = {};
+  for (Index i = 0; i < size; ++i) ranks[i] += taken[ranks[i]]++;
+  for (Index i = 0; i < size; ++i) data.store(ranks[i], items[i]);
+}
+
 /// One thread sorts `size` items.
 template <class Sequence>
 void sort_alone(const Buffers<Sequence>& buffers, Index size) {
   constexpr Index leaf = host_leaf(kind_of<Sequence>, tuning::host.sort);
   if (size <= leaf) return sort_few<leaf>(buffers.data, buffers.data, 0, size);
+  if constexpr (Sequence::Order::built_in) {
+    constexpr Index most = tuning::host.sort.counted_bytes /
+                           support::max<Index>(sizeof(typename Sequence::Code), 4) / 8 * 8;
+    if (size <= most) return sort_by_counting<most>(buffers.data, size);
+  }
   const HostPlan steps = plan(InputShape{size, kind_of<Sequence>}, {1, 0}, tuning::host.sort);
   for (Index begin = 0; begin < size; begin += steps.tile) {
     sort_host_tile(buffers, size, steps, begin);
