@@ -48,16 +48,17 @@ struct RowBatch {
 
   /// Loads those of the rows `first`, `first + step`, ... that lie below `end`.
   PENTATHLON_INLINE void load(const Segment<Flag, Gain>& segment, int first, int end, int step) {
-    std::int64_t flag_at = first * segment.assigned_stride;
-    std::int64_t gain_at = first * segment.gain_stride;
+    // Offsets from a base would take registers, and nvcc would wait for some rows to free them.
+    const Flag* flag = segment.first_assigned + first * segment.assigned_stride;
+    const Gain* gain = segment.first_gain + first * segment.gain_stride;
     PENTATHLON_UNROLL
     for (int i = 0; i < Rows; ++i) {
       if (first + i * step < end) {
-        flags[i] = segment.first_assigned[flag_at];
-        gains[i] = segment.first_gain[gain_at];
+        flags[i] = *flag;
+        gains[i] = *gain;
       }
-      flag_at += step * segment.assigned_stride;
-      gain_at += step * segment.gain_stride;
+      flag += step * segment.assigned_stride;
+      gain += step * segment.gain_stride;
     }
   }
 

@@ -28,10 +28,10 @@ struct TeamKernel {
 
   template <class Member>
   KOKKOS_FUNCTION void operator()(const Member& team) const {
-    // Known to be short, these save the register that would otherwise spill.
+    backend::begin_team(team);
     const int thread = team.team_rank();
-    const int line = static_cast<std::uint16_t>(by_width.divide(thread).quotient);
-    const int local_tile = static_cast<std::uint16_t>(by_slices.divide(line).quotient);
+    const int line = by_width.divide(thread).quotient;
+    const int local_tile = by_slices.divide(line).quotient;
     const int slice = line - local_tile * plan.slices;
     const std::int64_t tile = std::int64_t{team.league_rank()} * plan.tiles_per_team + local_tile;
 
@@ -61,6 +61,7 @@ struct TeamKernel {
     } else if (active && slice == 0) {
       part_candidates[first_part + part] = best;
     }
+    backend::end_team(team);
   }
 
   /// Gives each thread the best candidate of its column. Kokkos's own team reductions would join
@@ -72,7 +73,7 @@ struct TeamKernel {
     Candidate<Gain>* column =
         backend::team_scratch<Candidate<Gain>>(team) + (team.team_rank() - slice * plan.width);
     column[slice * plan.width] = best;
-    team.team_barrier();
+    backend::team_barrier(team);
     int left = plan.slices;
     for (; left > fan_in; left = support::ceil_div(left, fan_in)) {
       const int kept = support::ceil_div(left, fan_in);
@@ -80,7 +81,7 @@ struct TeamKernel {
         for (int i = slice + kept; i < left; i += kept) best.merge(column[i * plan.width]);
         column[slice * plan.width] = best;
       }
-      team.team_barrier();
+      backend::team_barrier(team);
     }
     if (active) {
       for (int i = 0; i < left; ++i) best.merge(column[i * plan.width]);
