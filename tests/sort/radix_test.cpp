@@ -15,7 +15,7 @@ using testing::ElementsAre;
 std::vector<std::uint64_t> passes_for(std::uint64_t differing) {
   constexpr int most = inner::most_radix_passes<std::uint64_t>;
   inner::Digit digits[most];
-  inner::choose_digits(differing, digits, most);
+  inner::choose_digits(differing, inner::digit_bits, digits, most);
   std::vector<std::uint64_t> masks;
   for (const inner::Digit& digit : digits) {
     if (digit.passes > 0) masks.push_back(std::uint64_t{digit.mask} << digit.shift);

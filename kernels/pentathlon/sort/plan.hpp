@@ -43,9 +43,11 @@ struct InputShape {
 };
 
 inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table) {
+  const bool is_wide = shape.kind.radix_bytes > 4;
+  // Keys of 8 bytes alone are merged in less time than eight passes take.
+  if (shape.kind.radix_bytes == 0 || (is_wide && !shape.kind.has_values)) return false;
   const int narrow = shape.kind.has_values ? table.least_radix_pairs : table.least_radix_keys;
-  const int least = shape.kind.radix_bytes > 4 ? table.least_radix_wide : narrow;
-  return shape.kind.radix_bytes > 0 && shape.size >= static_cast<Index>(least);
+  return shape.size >= static_cast<Index>(is_wide ? table.least_radix_wide : narrow);
 }
 
 inline bool prefers_radix(const InputShape& shape, const tuning::HostSort& table) {

@@ -69,15 +69,18 @@ struct GpuSort {
   double most_padding = 1.25;
 
   /// The tiles of `radix`: for keys of up to 4 bytes alone, with such values, and for wider items.
+  /// A longer tile writes longer runs, and fewer tiles at once leave the L2 cache room to join
+  /// them.
   Tile radix_keys{512, 16};
   Tile radix_pairs{512, 16};
-  Tile radix_wide{256, 16};
+  Tile radix_wide{512, 18};
   /// A team counts the digits of several tiles once there are this many for each multiprocessor.
-  int radix_counting_teams = 8;
-  /// `auto` takes `radix` from this many keys of up to 4 bytes alone, with values, and of 8 bytes.
-  int least_radix_keys = 3 << 19;
-  int least_radix_pairs = 3 << 19;
-  int least_radix_wide = 3 << 19;
+  int radix_counting_teams = 4;
+  /// `auto` takes `radix` from this many keys of up to 4 bytes alone, of those with values, and of
+  /// 8 bytes with values.
+  int least_radix_keys = 1 << 21;
+  int least_radix_pairs = 5 << 18;
+  int least_radix_wide = 1 << 21;
 };
 
 /// A tile of `width` columns, halo included, with `depth` strips of `height` outputs in each.
@@ -139,6 +142,8 @@ struct GpuStencil {
   double spread_cost = 1.9;
   double run_cost_bytes = 32;
   double most_column_cost = 12;
+  /// A column of several planes is long, which only this many outputs repay.
+  int fewest_for_deep_columns = 1024;
 
   Ring ring{32, 16, 4, 64, 85};
   int most_taps_without_ring = 64;
@@ -255,7 +260,7 @@ struct GpuVisibility {
   /// The rows of the dense matrix that a thread writes.
   int writer_rows = 4;
   /// From this many nodes on, each warp writes the tile of the matrix that it has searched.
-  int fewest_nodes_for_fusion = 4096;
+  int fewest_nodes_for_fusion = 6144;
   /// A line's further suspect stretches wait for the verdict on its first few, if so many of a
   /// warp's lines have more.
   int suspects_at_once = 2;

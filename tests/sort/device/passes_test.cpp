@@ -66,6 +66,20 @@ TEST(SortPasses, ByDigits) {
       [](const Call& call) { inner::radix_sort_in_tiles<inner::TileShape<256, 2>>(call, 3); });
 }
 
+TEST(SortPasses, ByDigitsInHalfTiles) {
+  using Order = inner::IntegerOrder<std::uint64_t>;
+  const Items<std::uint64_t> input{awkward_keys<std::uint64_t>(11'000, 1), positions(11'000)};
+  const DeviceItems<std::uint64_t> items(input);
+  inner::radix_sort_in_tiles<inner::TileShape<256, 20>>(
+      inner::Call<harness::Exec, inner::Sequence<Order, Value>>{
+          harness::exec(),
+          harness::workspace(),
+          {{0}, {items.keys.data()}, {items.values.data()}},
+          11'000},
+      1);
+  EXPECT_TRUE(same_bits(items.values.to_host(), expected_order(input.keys, false)));
+}
+
 /// Tiles of `Shape`, whose classes are `classes`, sort segments and the lines of matrices.
 template <class Shape>
 void expect_sorts_in_rows(const inner::SizeClasses& classes) {

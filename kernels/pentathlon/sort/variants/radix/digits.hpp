@@ -28,8 +28,12 @@ struct alignas(16) Digit {
   }
 };
 
-/// That of pass 0, which is counted before the differing bits are known.
-PENTATHLON_INLINE constexpr Digit lowest_digit() { return {0, digit_values - 1, 2}; }
+/// The digit of pass 0 is counted before the differing bits are known. Wide keys have short tiles,
+/// and eight passes to spread their bits over.
+template <class Code>
+inline constexpr int lowest_bits = sizeof(Code) > 4 ? digit_bits - 1 : digit_bits;
+
+PENTATHLON_INLINE constexpr Digit lowest_digit(int bits) { return {0, (1U << bits) - 1, 2}; }
 
 /// Covers `bits` with digits of `width` bits, calls `visit(shift)` for each, and counts them.
 template <class Visit>
@@ -47,8 +51,8 @@ PENTATHLON_INLINE int cover_bits(std::uint64_t bits, int width, const Visit& vis
 
 /// Fills `digits[0]` to `digits[most - 1]` for keys that differ in the bits of `differing`. The
 /// digits are as narrow as the fewest pairs of passes allow, since narrow ones write longer runs.
-PENTATHLON_INLINE void choose_digits(std::uint64_t differing, Digit* digits, int most) {
-  const std::uint64_t rest = differing >> digit_bits << digit_bits;
+PENTATHLON_INLINE void choose_digits(std::uint64_t differing, int lowest, Digit* digits, int most) {
+  const std::uint64_t rest = differing >> lowest << lowest;
   const auto count_for = [&](int width) { return cover_bits(rest, width, [](int) {}); };
   const int fewest = count_for(digit_bits);
   const bool skips_lowest = rest == differing && fewest % 2 == 0;
@@ -56,7 +60,7 @@ PENTATHLON_INLINE void choose_digits(std::uint64_t differing, Digit* digits, int
   int width = digit_bits;
   while (width > 1 && count_for(width - 1) <= later) --width;
 
-  digits[0] = lowest_digit();
+  digits[0] = lowest_digit(lowest);
   digits[0].passes = skips_lowest ? 0 : later + 1;
   int pass = 1;
   cover_bits(rest, width, [&](int shift) {

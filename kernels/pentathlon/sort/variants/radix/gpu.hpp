@@ -55,7 +55,8 @@ void radix_sort_in_tiles(const Call& call, int counting_teams) {
     backend::launch_teams<ScanCounts::threads>(
         "pentathlon::sort::scan_counts", call.exec,
         counts.values / ScanCounts::columns + (pass == 0 ? 1 : 0),
-        aligned_scratch_bytes(ScanCounts::threads * sizeof(Index)), ScanCounts{counts, pass, most});
+        aligned_scratch_bytes(ScanCounts::threads * sizeof(Index)),
+        ScanCounts{counts, pass, lowest_bits<typename Sequence::Code>, most});
     backend::launch_teams<Shape::threads, Shape::teams>(
         "pentathlon::sort::scatter", call.exec, counts.tiles,
         aligned_scratch_bytes(sizeof(typename Move::Tile::Scratch)), Move{buffers, counts, pass});
@@ -70,8 +71,9 @@ void radix_sort_on_gpu(const Call& call) {
       sizeof(typename Sequence::Code) > 4 || sizeof(typename Sequence::Value) > 4;
   constexpr tuning::Tile narrow = Sequence::has_values ? table.radix_pairs : table.radix_keys;
   constexpr tuning::Tile tile = is_wide ? table.radix_wide : narrow;
+  const int processors = backend::device_of(call.exec).processors;
   radix_sort_in_tiles<TileShape<tile.threads, tile.items, tile.min_teams>>(
-      call, table.radix_counting_teams * backend::device_of(call.exec).processors);
+      call, table.radix_counting_teams * processors);
 }
 
 }  // namespace pentathlon::detail::sort

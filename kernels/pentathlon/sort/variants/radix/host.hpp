@@ -65,7 +65,8 @@ inline void scan_shares(ShareCounts* shares, Index threads) {
 
 template <class Call>
 void radix_sort_on_host(const Call& call) {
-  constexpr int most = most_radix_passes<typename Call::Sequence::Code>;
+  using Code = typename Call::Sequence::Code;
+  constexpr int most = most_radix_passes<Code>;
   const Index size = call.size;
   // A thread's counters are under 4% of its keys.
   const Index threads =
@@ -79,7 +80,7 @@ void radix_sort_on_host(const Call& call) {
     backend::run_or_launch(label, call.exec, threads, threads == 1, body);
   };
 
-  Digit digits[most] = {lowest_digit()};
+  Digit digits[most] = {lowest_digit(lowest_bits<Code>)};
   for (int pass = 0; pass < most; ++pass) {
     if (digits[pass].passes == 0) continue;
     each_thread("pentathlon::sort::count_digits", [=, digit = digits[pass]](std::int64_t thread) {
@@ -90,7 +91,7 @@ void radix_sort_on_host(const Call& call) {
     if (pass == 0) {
       std::uint64_t differing = 0;
       for (Index thread = 0; thread < threads; ++thread) differing |= shares[thread].differing;
-      choose_digits(differing, digits, most);
+      choose_digits(differing, lowest_bits<Code>, digits, most);
       if (digits[0].passes == 0) continue;
     }
     scan_shares(shares, threads);

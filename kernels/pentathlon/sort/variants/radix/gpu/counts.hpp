@@ -44,7 +44,7 @@ struct CountDigits {
 
   template <class Team>
   PENTATHLON_INLINE void operator()(const Team& team) const {
-    const Digit digit = pass == 0 ? lowest_digit() : counts.digits[pass];
+    const Digit digit = pass == 0 ? lowest_digit(lowest_bits<Code>) : counts.digits[pass];
     if (digit.passes == 0) return;
     Scratch& scratch = *backend::team_scratch<Scratch>(team);
     const Sequence from = buffers.before(digit.passes);
@@ -119,6 +119,7 @@ struct ScanCounts {
 
   DigitCounts counts;
   int pass;
+  int lowest_bits;
   int most_passes;
 
   template <class Team>
@@ -182,7 +183,8 @@ struct ScanCounts {
     backend::team_barrier(team);
     backend::for_each_thread<threads>(team, [&](int thread) {
       if (thread > 0) return;
-      choose_digits(std::uint64_t{halves[1]} << 32U | halves[0], counts.digits, most_passes);
+      choose_digits(std::uint64_t{halves[1]} << 32U | halves[0], lowest_bits, counts.digits,
+                    most_passes);
     });
   }
 };

@@ -10,6 +10,7 @@
 #include <pentathlon/sort/common/tile.hpp>
 #include <pentathlon/sort/variants/radix/gpu/counts.hpp>
 #include <pentathlon/support/warp.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 namespace pentathlon::detail::sort {
 
@@ -24,7 +25,13 @@ class ScatterTile {
   static constexpr int warps = threads / lanes;
   /// A thread scans two digits, whose counters share a word.
   static constexpr int scanners = digit_values / 2;
-  static_assert(threads >= scanners);
+  static_assert(threads >= scanners && items % 2 == 0);
+
+  /// A longer tile writes longer runs, so wide elements pass through shared memory in two halves.
+  template <class T>
+  static constexpr int window_for = sizeof(T) * Shape::capacity <= tuning::gpu.sort.tile_bytes
+                                        ? Shape::capacity
+                                        : Shape::capacity / 2;
 
   /// How often some digits occur in the tile, and in all tiles.
   struct Sums {
@@ -47,8 +54,8 @@ class ScatterTile {
   struct Scratch {
     union {
       Ranking ranking;
-      Code codes[Shape::capacity];
-      Value values[Shape::capacity];
+      Code codes[window_for<Code>];
+      Value values[window_for<Value>];
     };
     /// For each digit, the place of an item less its slot.
     alignas(8) Index shifts[digit_values];
@@ -69,29 +76,23 @@ class ScatterTile {
       std::uint32_t& own = halves_[thread][i];
       own = counters_of(thread)[own & 0xffffU] + (own >> 16U);
     });
-    backend::team_barrier(team_);
-    each_item([&](int thread, int i) { scratch_.codes[halves_[thread][i]] = codes[thread][i]; });
 
     [[maybe_unused]] backend::PerThread<Value[items], threads> values;
-    if constexpr (Sequence::has_values) {
-      load(values, Value{}, [&](Index i) { return from.values[i]; });
-    }
-    backend::team_barrier(team_);
-    each_slot([&](int thread, int i, int slot) {
-      const Code code = scratch_.codes[slot];
+    const auto load_values = [&] {
+      if constexpr (Sequence::has_values)
+        load(values, Value{}, [&](Index i) { return from.values[i]; });
+    };
+    exchange(codes, scratch_.codes, load_values, [&](int thread, int i, int slot, Code code) {
       const std::uint32_t value = digit_.of<Order>(code);
       to.keys[scratch_.shifts[value] + slot] = to.order.decode(code);
       if (Sequence::has_values) halves_[thread][i] = join(halves_[thread][i], value);
     });
     if constexpr (Sequence::has_values) {
-      backend::team_barrier(team_);
-      each_item([&](int thread, int i) {
-        scratch_.values[halves_[thread][i] & 0xffffU] = values[thread][i];
-      });
-      backend::team_barrier(team_);
-      each_slot([&](int thread, int i, int slot) {
-        to.values[scratch_.shifts[halves_[thread][i] >> 16U] + slot] = scratch_.values[slot];
-      });
+      exchange(
+          values, scratch_.values, [] {},
+          [&](int thread, int i, int slot, const Value& value) {
+            to.values[scratch_.shifts[halves_[thread][i] >> 16U] + slot] = value;
+          });
     }
   }
 
@@ -109,15 +110,38 @@ class ScatterTile {
     });
   }
 
-  /// Calls `step(thread, i, slot)` for each slot that has an item. A whole tile needs no checks.
-  template <class Step>
-  PENTATHLON_INLINE void each_slot(const Step& step) const {
-    if (count_ == Shape::capacity) {
-      each_item([&](int thread, int i) { step(thread, i, thread + i * threads); });
-    } else {
+  /// Moves `own` through their slots, and calls `write(thread, i, slot, element)` for each slot
+  /// that has an item. It calls `on_freed()` once the registers of `own` are free.
+  template <class T, int Window, class OnFreed, class Write>
+  PENTATHLON_INLINE void exchange(backend::PerThread<T[items], threads>& own, T (&window)[Window],
+                                  const OnFreed& on_freed, const Write& write) {
+    constexpr bool is_whole = Window == Shape::capacity;
+    PENTATHLON_UNROLL
+    for (int first = 0; first < Shape::capacity; first += Window) {
+      backend::team_barrier(team_);
       each_item([&](int thread, int i) {
-        if (thread + i * threads < count_) step(thread, i, thread + i * threads);
+        // Kept from an earlier turn, each slot would take a register of its own.
+        const std::uint32_t slot =
+            (backend::opaque(static_cast<int>(halves_[thread][i])) & 0xffffU) - first;
+        if (is_whole || slot < Window) window[slot] = own[thread][i];
       });
+      if (first + Window == Shape::capacity) on_freed();
+      backend::team_barrier(team_);
+      const auto write_below = [&](auto is_item) {
+        backend::for_each_thread<threads>(team_, [&](int thread) {
+          PENTATHLON_UNROLL
+          for (int i = 0; i < Window / threads; ++i) {
+            const int slot = thread + i * threads;
+            if (is_item(first + slot))
+              write(thread, first / threads + i, first + slot, window[slot]);
+          }
+        });
+      };
+      if (count_ == Shape::capacity) {
+        write_below([](int /*slot*/) { return true; });
+      } else {
+        write_below([&](int slot) { return slot < count_; });
+      }
     }
   }
 
