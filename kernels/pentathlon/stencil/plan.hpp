@@ -112,7 +112,9 @@ Plan<Rank> plan_tiled(const InputShape<Rank>& shape, const backend::Device& devi
   };
   const ColumnLayout<Rank> overlapping = columns(Strips::overlapping);
   const ColumnLayout<Rank> spread = columns(Strips::spread);
-  if (overlapping.cost <= support::min(spread.cost, table.most_column_cost))
+  const bool is_tiny_block =
+      kind.window_axes() > 2 && shape.sliding.extents.product() < table.fewest_for_deep_columns;
+  if (overlapping.cost <= support::min(spread.cost, table.most_column_cost) && !is_tiny_block)
     return {Kernel::overlapping_columns, std::nullopt, overlapping};
   if (spread.cost <= table.most_column_cost) return {Kernel::spread_columns, std::nullopt, spread};
   const int parts = table.boxes_per_processor * device.processors;
