@@ -72,6 +72,11 @@ TEST(StencilPlan, DeepWindowsGetARingOfPlanesOnWideArrays) {
   EXPECT_EQ(plan_on_h100({{4, 4000, 4000}}, {{9, 9, 9}}).kernel, Kernel::box_tiles);
 }
 
+TEST(StencilPlan, TinyBlocksGetBoxes) {
+  EXPECT_EQ(plan_on_h100({{8, 4, 4}}, {{3, 3, 3}}).kernel, Kernel::box_tiles);
+  EXPECT_EQ(plan_on_h100({{16, 16, 16}}, {{3, 3, 3}}).kernel, Kernel::overlapping_columns);
+}
+
 TEST(StencilPlan, AGpuStagesNothingThatWouldNotPayOrFit) {
   const auto& table = tuning::sm_90.stencil;
   EXPECT_EQ(kernel(256, 5, 2, true, h100, table), Kernel::naive);
