@@ -14,8 +14,12 @@ struct SegmentShapes {
   SizeClasses classes;
 };
 
-/// The narrowest row of a merging tile is the items of one thread.
-inline constexpr Index narrowest_bitonic_row = 4;
+/// The slots of a tile's narrowest rows. Where a bitonic tile keeps its unsorted items too, a long
+/// table of rows would not fit beside them.
+constexpr Index narrowest_row(bool is_bitonic, int threads, int items, bool shows_stability) {
+  if (!is_bitonic) return items;
+  return shows_stability ? support::max(threads * items / 512, 4) : 4;
+}
 
 constexpr SegmentShapes segment_shapes(const ItemKind& kind, const tuning::GpuSort& table) {
   const bool has_short_words = kind.bytes <= 4 && !kind.has_values;
@@ -26,7 +30,8 @@ constexpr SegmentShapes segment_shapes(const ItemKind& kind, const tuning::GpuSo
   }
   tuning::Tile pass = table.segment_pass;
   pass.items = static_cast<int>(support::ceil_div(tile.capacity(), pass.threads)) | 1;
-  SizeClasses classes{tile.is_bitonic ? narrowest_bitonic_row : static_cast<Index>(tile.items), 0};
+  SizeClasses classes{
+      narrowest_row(tile.is_bitonic, tile.threads, tile.items, kind.shows_stability), 0};
   while (classes.tile() < tile.capacity()) ++classes.tile_class;
   return {tile, pass, classes};
 }

@@ -23,10 +23,11 @@ template <class Shape, class Sequence, class Team>
 struct SortRows {
   using Item = typename Sequence::Item;
   using Bitonic = BitonicTile<Shape, Sequence, Team>;
-  static constexpr Index unit = is_bitonic<Shape> ? narrowest_bitonic_row : Shape::items;
+  static constexpr Index unit =
+      narrowest_row(is_bitonic<Shape>, Shape::threads, Shape::items, Sequence::shows_stability);
   static constexpr int most_rows = Shape::capacity / unit;
   static constexpr int tile_class = bits_of(most_rows);
-  static constexpr int unit_bits = bits_of(narrowest_bitonic_row);
+  static constexpr int unit_bits = is_bitonic<Shape> ? bits_of(unit) : 0;
 
   template <bool IsBitonic, class = void>
   struct TileScratchOf {
