@@ -74,7 +74,7 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   }
 }
 
-/// From 4,096 nodes on, a GPU writes a matrix with aligned rows as it searches.
+/// With enough nodes, a GPU writes a matrix with aligned rows as it searches.
 TEST(VisibilityDenseLarge, AlignedRowsAndOthers) {
   harness::Random random(13);
   const World world = town(random, {300, 200, 11});
