@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <string>
@@ -11,14 +10,11 @@
 
 #include "harness/runtime.hpp"
 #include "suites/sort/entry.hpp"
+#include "tests/support/racecheck.hpp"
 
 namespace sort_suite {
 
-/// Whether the run is under compute-sanitizer's racecheck, which cannot follow device launches.
-inline bool under_racecheck() {
-  const char* tool = std::getenv("PENTATHLON_SANITIZER");
-  return tool != nullptr && std::string_view(tool) == "racecheck";
-}
+using testing_support::under_racecheck;
 
 /// The variants that this run can use with a built-in order.
 std::vector<std::string> usable_variants();

@@ -9,6 +9,7 @@
 #include "harness/survey.hpp"
 #include "tests/support/call_contract.hpp"
 #include "tests/support/gate.hpp"
+#include "tests/support/racecheck.hpp"
 
 namespace {
 
@@ -103,7 +104,12 @@ void on_second_instance(const Call& call) {
 void expect_all_right(const harness::Operation& operation, const Case& source, std::int64_t size) {
   SCOPED_TRACE(size);
   const auto workload = source.make(size, seed);
-  for (const Names& names : {operation.variants, operation.peers_of(source)}) {
+  // racecheck cannot follow device launches, and warns of Kokkos's reductions, which peers use.
+  const std::vector<Names> contenders =
+      testing_support::under_racecheck()
+          ? std::vector<Names>{under_contract(operation)}
+          : std::vector<Names>{operation.variants, operation.peers_of(source)};
+  for (const Names& names : contenders) {
     for_each_that_applies(source, *workload, names, [&](const std::string&, const Trial& trial) {
       start(*workload, trial);
       expect_right(*workload);

@@ -52,8 +52,11 @@ std::vector<std::string> usable_variants() {
   std::vector<std::string> names = variant_names();
   if (!inner::has_dynamic || under_racecheck())
     names.erase(std::find(names.begin(), names.end(), "dynamic"));
-  // racecheck is slow, and `auto` only repeats the kernels of another variant.
-  if (under_racecheck()) names.erase(std::find(names.begin(), names.end(), "auto"));
+  // racecheck is slow. `auto` only repeats the kernels of others, and `radix` has tests of its own.
+  if (under_racecheck()) {
+    for (const char* name : {"auto", "radix"})
+      names.erase(std::find(names.begin(), names.end(), name));
+  }
   return names;
 }
 
