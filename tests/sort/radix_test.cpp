@@ -62,7 +62,8 @@ TEST(SortRadix, IsAutosChoiceForLargeInputsWithinOneCopyAndTenPercent) {
   const Items<float> input{awkward_keys<float>((1 << 22) + 77, 2), positions((1 << 22) + 77)};
   const DeviceItems<float> items(input);
   harness::release_workspace();
-  EXPECT_EQ(run(items.arguments(true), "auto"), "radix");
+  const bool is_portable = harness::runs_on_gpu() && harness::backend_name() != "cuda";
+  EXPECT_EQ(run(items.arguments(true), "auto"), is_portable ? "tiled" : "radix");
   EXPECT_LE(harness::workspace_bytes(), (items.keys.bytes() + items.values.bytes()) * 11 / 10);
   EXPECT_TRUE(same_bits(items.values.to_host(), reference(input, true).values.value()));
 }

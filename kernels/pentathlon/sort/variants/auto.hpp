@@ -6,6 +6,7 @@
 #include <pentathlon/sort/variants/radix.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::sort_variants {
 
@@ -15,12 +16,13 @@ struct Auto : support::Variant {
   template <class Call>
   static std::string_view run(const Call& call) {
     using namespace detail::sort;
-    if constexpr (Radix::unsupported<Call>() == nullptr) {
+    using Exec = typename Call::Exec;
+    // Without a warp's votes, ranking the digits costs more than merging does.
+    constexpr bool is_portable = backend::is_gpu<Exec> && !backend::is_native_cuda<Exec>;
+    if constexpr (Radix::unsupported<Call>() == nullptr && !is_portable) {
       const InputShape shape{call.size, kind_of<typename Call::Sequence>};
-      if (backend::is_gpu<typename Call::Exec> ? prefers_radix(shape, tuning::gpu.sort)
-                                               : prefers_radix(shape, tuning::host.sort)) {
+      if (prefers_radix(shape, support::table_of<Exec>().sort))
         return support::run_variant<Radix>(call);
-      }
     }
     return support::run_variant<Tiled>(call);
   }
