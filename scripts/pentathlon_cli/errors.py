@@ -38,3 +38,7 @@ class EnvironmentFailedError(CommandError):
     """The disk, the memory, the build or the device failed."""
 
     exit_code = EXIT_ENVIRONMENT
+
+
+class InputWarning(UserWarning):
+    """Input that is valid, but may not be what was meant."""

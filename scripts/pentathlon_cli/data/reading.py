@@ -11,13 +11,14 @@ from pentathlon_cli.data.arrays import Content, ContentError
 from pentathlon_cli.errors import BadInputError
 
 _TEXT = (".csv", ".tsv", ".txt", ".dat")
+_IMAGES = (".png", ".pgm", ".tif", ".tiff", ".jpg", ".jpeg")
 _WITH_NAMES = (".npz", ".mat", *_TEXT)
 _SINGLE_ARRAY_READERS = {
     ".npy": numpy_files.read_npy,
     ".map": moving_ai.read_grid_map,
     ".3dmap": moving_ai.read_voxel_map,
 }
-_EXTENSIONS = (*_SINGLE_ARRAY_READERS, *_WITH_NAMES)
+_EXTENSIONS = (*_SINGLE_ARRAY_READERS, *_WITH_NAMES, *_IMAGES)
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,10 @@ def _read(source: Source, usual_columns: Sequence[Sequence[str]]) -> Content:
         return matlab.read_mat(path, name)
     if name:
         raise ContentError(f"a {extension} file holds one array, which has no name")
+    if extension in _IMAGES:
+        from pentathlon_cli.data import image_reading  # Pillow is slow to load
+
+        return image_reading.read_image(path)
     return _SINGLE_ARRAY_READERS[extension](path)
 
 

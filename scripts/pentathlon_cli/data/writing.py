@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pentathlon_cli.data import numpy_files
+from pentathlon_cli.data import image_writing, numpy_files
 from pentathlon_cli.data.arrays import (
     VAST_AND_EMPTY,
     Array,
@@ -21,7 +21,7 @@ from pentathlon_cli.data.arrays import (
 from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
 from pentathlon_cli.files import whole_file
 
-ARRAY_EXTENSIONS = (".npy", ".mat", ".csv")
+ARRAY_EXTENSIONS = (".npy", ".mat", ".csv", *image_writing.FORMATS)
 
 _CELLS_A_BLOCK = 2**16
 
@@ -49,6 +49,8 @@ def check_format_holds(path: Path, shape: Sequence[int], dtype: np.dtype[Any]) -
         raise BadInputError(f"{path}: the result is {shape_text(shape)}, {VAST_AND_EMPTY}")
     if extension != ".npy" and not holds_real_numbers(dtype):
         raise BadInputError(f"{path}: elements of type {dtype} can only be written as .npy")
+    if extension in image_writing.FORMATS:
+        image_writing.check_shape(path, shape)
     if extension == ".csv" and math.prod(shape[2:]) != 1:
         raise BadInputError(
             f"{path}: a .csv file has two axes, and the result is {shape_text(shape)}; "
@@ -74,6 +76,8 @@ def write_csv(path: Path, array: Array) -> None:
 def array_writer(destination: Path, name: str, array: Array) -> Writer:
     """A writer for the format of `destination`. `name` is that of a .mat file's variable."""
     extension = destination.suffix.lower()
+    if extension in image_writing.FORMATS:
+        return image_writing.image_writer(destination, array)
     if extension == ".mat":
         from pentathlon_cli.data import matlab  # SciPy is slow to load
 

@@ -66,6 +66,9 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="V",
         help="the value outside the array, which may be -inf, inf or nan (default: 0)",
     )
+    parser.add_argument(
+        "--round", action="store_true", help="round the result to whole numbers, as for a PNG"
+    )
 
 
 def _as_floats(given: inputs.Input, array: Array, padding: Decimal, result_type: Any) -> _Typed:
@@ -203,6 +206,8 @@ def _prepare(args: argparse.Namespace) -> Job:
 
     def finish(results: Mapping[str, Array]) -> Outcome:
         result = results["--out"].astype(result_type, copy=False)
+        if args.round and result.dtype.kind == "f":
+            result = np.rint(result)
         return Outcome(
             f"{inputs.describe(result)}, shape {args.shape}, {inputs.range_text(result)}",
             {args.out: writing.array_writer(args.out, "output", result)},

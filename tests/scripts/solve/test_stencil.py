@@ -7,6 +7,7 @@ import pytest
 import scipy.io
 import scipy.signal
 from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 
 
 def reduced(array, window, op, shape="full", stride=1, padding=0):
@@ -119,3 +120,14 @@ def test_a_window_may_be_much_larger_than_the_array(gives):
         "stencil --op sum --window 999,999 --shape same",
         input=np.ones((5, 5)),
     )
+
+
+def test_a_colour_image_is_blurred_channel_by_channel(solve, command, build_dir, generator):
+    photo = generator.integers(0, 256, (6, 9, 3), np.uint8)
+    Image.fromarray(photo).save("photo.png")
+    line = "stencil --input photo.png --shape valid --out blurred.png"
+    weights = np.array([[0.25, 0.75]])
+    assert "--round" in command(line, build_dir, weights=weights).err
+    solve(f"{line} --round", weights=weights)
+    expected = np.rint(0.25 * photo[:, :-1] + 0.75 * photo[:, 1:]).astype(np.uint8)
+    np.testing.assert_array_equal(np.asarray(Image.open("blurred.png")), expected, strict=True)

@@ -1,0 +1,130 @@
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pentathlon_cli.data import writing
+from pentathlon_cli.errors import BadInputError, InputWarning
+
+GREY = np.uint8([[0, 7, 255], [1, 2, 3]])
+COLOUR = np.arange(24, dtype=np.uint8).reshape(2, 3, 4) * 9
+
+
+def write(name, array):
+    writing.write_all({Path(name): writing.array_writer(Path(name), "output", array)})
+
+
+def png(width, height, depth, colour_type, rows):
+    def chunk(kind, body):
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + chunks
+
+
+@pytest.mark.parametrize(
+    ("extensions", "array"),
+    [
+        ("png pgm tif", GREY),
+        ("png pgm TIFF", GREY.astype(np.uint16) * 257),
+        ("png tif", GREY > 2),
+        ("png tif", COLOUR),
+        ("png tif", COLOUR[..., :3]),
+        ("png tif", COLOUR[..., :2]),
+        ("tif", np.int32([[-(2**31), 5]])),
+        ("tif", np.float32([[np.nan, -0.1, np.inf]])),
+    ],
+)
+def test_what_is_written_reads_back_with_its_type(reads_as, extensions, array):
+    for extension in extensions.split():
+        write(f"a.{extension}", np.asfortranarray(array))
+        reads_as(f"a.{extension}", array)
+
+
+def test_samples_keep_their_values(reads_as):
+    Path("a.png").write_bytes(png(2, 1, 16, 0, b"\0\x01\x02\xff\xfe"))
+    reads_as("a.png", np.uint16([[258, 65534]]))
+    Path("a.pgm").write_bytes(b"P5\n# camera\n2 1\n1023\n\x03\xff\x00\x05")
+    reads_as("a.pgm", np.uint16([[1023, 5]]))
+    Path("a.pgm").write_text("P2\r\n3 1\r\n100\r\n0 33 100\r\n")
+    reads_as("a.pgm", np.uint8([[0, 33, 100]]))
+    Image.fromarray(GREY.astype(np.uint16) * 200).save("a.tif", compression="tiff_lzw")
+    reads_as("a.tif", GREY.astype(np.uint16) * 200)
+
+
+def test_a_palette_is_resolved(reads_as):
+    image = Image.fromarray(np.uint8([[0, 1]])).convert("P")
+    image.putpalette([9, 9, 9, 200, 200, 200, 1, 2, 3])
+    image.save("a.png")
+    reads_as("a.png", np.uint8([[9, 200]]))
+    image.putpixel((1, 0), 2)
+    image.save("a.png")
+    reads_as("a.png", np.uint8([[[9, 9, 9], [1, 2, 3]]]))
+    image.save("a.png", transparency=0)
+    reads_as("a.png", np.uint8([[[9, 9, 9, 0], [1, 2, 3, 255]]]))
+
+
+def test_a_photograph_reads_as_it_is_shown(read):
+    upright = np.repeat(np.uint8([[0], [240]]), 16, axis=0).repeat(8, axis=1)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(upright)).save("a.JPG", exif=exif, quality=100)
+    np.testing.assert_allclose(read("a.JPG").array, upright, atol=1)
+    Image.fromarray(np.rot90(GREY)).save("a.tif", tiffinfo={0x0112: 6})
+    np.testing.assert_array_equal(read("a.tif").array, GREY)
+    Image.new("CMYK", (8, 8), (0, 255, 255, 0)).save("a.jpeg")
+    np.testing.assert_allclose(read("a.jpeg").array[0, 0], [255, 0, 0], atol=2)
+
+
+def test_images_that_are_refused(refusal):
+    Path("a.png").write_bytes(png(1, 1, 16, 2, bytes(7)))
+    assert "several channels of 16 bits" in refusal("a.png")
+    Path("a.png").write_bytes(png(2**30, 2**30, 8, 0, b""))
+    assert "of memory" in refusal("a.png")
+    Path("a.png").write_bytes(png(900, 900, 8, 0, np.random.default_rng(1).bytes(99))[:60])
+    assert "truncated" in refusal("a.png")
+    Path("a.png").write_text("<html>")
+    assert "is no PNG" in refusal("a.png")
+    page = Image.fromarray(GREY)
+    page.save("a.tif", save_all=True, append_images=[page])
+    assert "holds 2 images" in refusal("a.tif")
+
+
+def test_whole_numbers_take_the_narrowest_samples(reads_as):
+    write("a.png", GREY.astype(float)[..., None])
+    reads_as("a.png", GREY)
+    with pytest.warns(InputWarning, match="16 bits"):
+        write("a.png", np.int64([[0, 256]]))
+    reads_as("a.png", np.uint16([[0, 256]]))
+    with pytest.warns(InputWarning, match="rounded to float32"):
+        write("a.tif", np.float64([[0.1]]))
+    reads_as("a.tif", np.float32([[0.1]]))
+
+
+@pytest.mark.parametrize(
+    ("name", "array", "words"),
+    [
+        ("a.png", [[0.5, 2]], "with fractions; write .tif, .npy or .mat; `solve stencil --round`"),
+        ("a.png", [[-1, 2]], "runs from -1 to 2"),
+        ("a.pgm", [[np.nan, 2]], "has NaN"),
+        ("a.png", [[np.inf, 2]], "runs from 2.0 to inf"),
+        ("a.png", [[[0, 256, 0]]], "0 to 255 in several channels"),
+        ("a.tif", [[2**31]], "signed integers of 32 bits"),
+        ("a.tif", [[1e39]], "floats of 32 bits"),
+        ("a.pgm", COLOUR, "one channel, and the result is 2×3×4"),
+        ("a.png", [1, 2], "rows, columns"),
+        ("a.png", np.zeros((0, 3)), "the result is 0×3"),
+    ],
+)
+def test_a_result_that_does_not_fit_leaves_the_earlier_file(name, array, words):
+    Path(name).write_text("earlier")
+    with pytest.raises(BadInputError) as caught:
+        write(name, np.asarray(array))
+    assert words in str(caught.value)
+    assert Path(name).read_text() == "earlier"
