@@ -128,7 +128,7 @@ TEST(SortSegments, KeepTheCallContract) {
 template <class Error = harness::InvalidInput>
 std::string refusal(const std::vector<Offset>& offsets, std::string_view variant = "auto") {
   const DeviceItems<std::int32_t> items({{4, 3, 2, 1}, {{9, 9, 9, 8}}, offsets});
-  const std::string message = message_of<Error>([&] { run(items.arguments(false), variant); });
+  std::string message = message_of<Error>([&] { run(items.arguments(false), variant); });
   EXPECT_EQ(message_of<Error>([&] { run_argsort(items.arguments(false), variant); }), message);
   EXPECT_THAT(items.keys.to_host(), ElementsAre(4, 3, 2, 1));
   EXPECT_THAT(items.values.to_host(), ElementsAre(9, 9, 9, 8));

@@ -106,8 +106,8 @@ void expect_sorts_in_rows(const inner::SizeClasses& classes) {
     return Items<std::uint32_t>{awkward_keys<std::uint32_t>(size, size), positions(size)};
   };
   for (const Lengths& lengths :
-       {around_classes(classes.unit, 1600), mixed_lengths(4500, 5, 1), mixed_lengths(30, 900, 2),
-        Lengths(70, 7), Lengths{380, 370, 0, 384, 384, 384}}) {
+       {around_classes(static_cast<Offset>(classes.unit), 1600), mixed_lengths(4500, 5, 1),
+        mixed_lengths(30, 900, 2), Lengths(70, 7), Lengths{380, 370, 0, 384, 384, 384}}) {
     const std::vector<Offset> offsets = offsets_of(lengths);
     Items<std::uint32_t> input = items_for(offsets.back());
     input.offsets = offsets;
