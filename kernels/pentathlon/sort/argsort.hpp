@@ -24,7 +24,7 @@ void for_each_element(const char* label, const Exec& exec, const Matrix<T>& matr
                       const Body& body) {
   const auto size = static_cast<int>(matrix.size());
   if (size == 0) return;
-  const bool is_across = matrix.stride[0] > 1;
+  const bool is_across = interleaves(matrix);
   const support::Divisor<std::int32_t> fastest(static_cast<int>(matrix.extent[is_across ? 1 : 0]));
   // One element a thread would be bound by the launch of teams. A host's threads take blocks.
   constexpr int items = backend::is_gpu<Exec> ? 4 : 1;

@@ -21,6 +21,9 @@ struct ItemKind {
   bool shows_stability;
   /// The bytes of a key if `radix` serves the items, and otherwise 0.
   std::size_t radix_bytes = 0;
+
+  /// Whether the items are keys alone, of one 32-bit word.
+  constexpr bool has_short_words() const { return fits_word && bytes <= 4 && !has_values; }
 };
 
 /// `radix` needs the keys' bits, and moves a tile of values through shared memory.
@@ -70,8 +73,6 @@ struct GpuShapes {
   GpuTile small_bucket;
   GpuTile large_bucket;
   tuning::Search quick_cuts;
-  /// Whether the items are keys alone, of one 32-bit word.
-  bool has_short_words;
 
   constexpr GpuTile tile(TileSize size) const { return tiles[static_cast<int>(size)]; }
 };
@@ -86,17 +87,15 @@ constexpr GpuShapes gpu_shapes(const ItemKind& kind, const tuning::GpuSort& tabl
   const auto either = [&](bool is_bitonic, const tuning::Tile& bitonic, const tuning::Tile& other) {
     return is_bitonic ? GpuTile{bitonic, true} : merging(other);
   };
-  const bool has_short_words = kind.fits_word && kind.bytes <= 4 && !kind.has_values;
   tuning::Search quick_cuts = table.quick_cuts;
   if (kind.bytes > 4) quick_cuts.probes = 1;
   return {{either(kind.fits_word, table.tiny_bitonic, table.tiny_merging),
            either(kind.fits_word, table.small_bitonic, table.small_merging),
            either(kind.fits_word, table.medium_bitonic, table.medium_merging),
-           either(has_short_words, table.large_bitonic, table.large_merging)},
+           either(kind.has_short_words(), table.large_bitonic, table.large_merging)},
           merging(table.small_bucket),
           merging(table.large_bucket),
-          quick_cuts,
-          has_short_words};
+          quick_cuts};
 }
 
 /// How `sort_by_buckets` splits its work.
@@ -125,7 +124,8 @@ inline GpuPlan plan(const InputShape& shape, const backend::Device& device,
   };
   if (fits(1, TileSize::tiny)) return {TileSize::tiny, Merge::none};
   if (fits(1, TileSize::small)) return {TileSize::small, Merge::none};
-  if (fits(1, TileSize::medium) && shapes.has_short_words) return {TileSize::medium, Merge::none};
+  if (fits(1, TileSize::medium) && shape.kind.has_short_words())
+    return {TileSize::medium, Merge::none};
   if (fits(table.quick_ranks.warps * table.quick_ranks.runs, TileSize::tiny))
     return {TileSize::tiny, Merge::by_rank};
   if (fits(table.most_ranked_tiles, TileSize::small)) return {TileSize::small, Merge::by_rank};

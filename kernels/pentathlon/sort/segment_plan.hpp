@@ -22,8 +22,7 @@ constexpr Index narrowest_row(bool is_bitonic, int threads, int items, bool show
 }
 
 constexpr SegmentShapes segment_shapes(const ItemKind& kind, const tuning::GpuSort& table) {
-  const bool has_short_words = kind.bytes <= 4 && !kind.has_values;
-  GpuTile tile{has_short_words ? table.segment_words : table.segment_long_words, true};
+  GpuTile tile{kind.has_short_words() ? table.segment_words : table.segment_long_words, true};
   if (!kind.fits_word) {
     tile = {table.segment_merging, false};
     tile.items = items_within(table.tile_bytes, kind.bytes, tile.threads, tile.items);

@@ -28,8 +28,8 @@ struct alignas(16) Digit {
   }
 };
 
-/// The digit of pass 0 is counted before the differing bits are known. Wide keys have short tiles,
-/// and eight passes to spread their bits over.
+/// The digit of pass 0 is counted before the differing bits are known. A narrower one writes longer
+/// runs, and wide keys have eight passes to spread their bits over.
 template <class Code>
 inline constexpr int lowest_bits = sizeof(Code) > 4 ? digit_bits - 1 : digit_bits;
 

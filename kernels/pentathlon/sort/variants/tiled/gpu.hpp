@@ -4,7 +4,6 @@
 
 #include <pentathlon/sort/plan.hpp>
 #include <pentathlon/sort/variants/tiled/gpu/merge_tree.hpp>
-#include <type_traits>
 
 namespace pentathlon::detail::sort {
 
@@ -16,9 +15,7 @@ class GpuSort {
   template <TileSize Size>
   struct TileOf {
     static constexpr GpuTile tile = shapes.tile(Size);
-    using type =
-        std::conditional_t<tile.is_bitonic, BitonicShape<tile.threads, tile.items, tile.min_teams>,
-                           TileShape<tile.threads, tile.items, tile.min_teams>>;
+    using type = EitherShape<tile.is_bitonic, tile.threads, tile.items, tile.min_teams>;
   };
 
   using Tiny = typename TileOf<TileSize::tiny>::type;

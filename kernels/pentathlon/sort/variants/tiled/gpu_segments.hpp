@@ -7,7 +7,6 @@
 
 #include <pentathlon/sort/common/two_way.hpp>
 #include <pentathlon/sort/variants/tiled/gpu_segments/rows.hpp>
-#include <type_traits>
 
 namespace pentathlon::detail::sort {
 
@@ -63,9 +62,7 @@ void sort_segments_on_gpu(const Call& call) {
   constexpr SegmentShapes shapes =
       segment_shapes(kind_of<typename Call::Sequence>, tuning::gpu.sort);
   constexpr GpuTile tile = shapes.tile;
-  using Shape =
-      std::conditional_t<tile.is_bitonic, BitonicShape<tile.threads, tile.items, tile.min_teams>,
-                         TileShape<tile.threads, tile.items, tile.min_teams>>;
+  using Shape = EitherShape<tile.is_bitonic, tile.threads, tile.items, tile.min_teams>;
   using PassShape = TileShape<shapes.pass.threads, shapes.pass.items, shapes.pass.min_teams>;
   sort_segments_in_tiles<Shape, PassShape>(call, shapes.classes);
 }

@@ -29,17 +29,8 @@ struct SortRows {
   static constexpr int tile_class = bits_of(most_rows);
   static constexpr int unit_bits = is_bitonic<Shape> ? bits_of(unit) : 0;
 
-  template <bool IsBitonic, class = void>
-  struct TileScratchOf {
-    using type = TileScratch<Shape, Sequence>;
-  };
-  template <class Void>
-  struct TileScratchOf<true, Void> {
-    using type = typename Bitonic::Scratch;
-  };
-
   struct Scratch {
-    typename TileScratchOf<is_bitonic<Shape>>::type tile;
+    typename SortScratch<Shape, Sequence, Team>::type tile;
     Segment rows[most_rows];
   };
 
