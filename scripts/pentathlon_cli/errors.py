@@ -1,5 +1,6 @@
 """Failures that end the command with one line and a documented exit code."""
 
+import warnings
 from typing import ClassVar
 
 EXIT_FINE = 0
@@ -42,3 +43,8 @@ class EnvironmentFailedError(CommandError):
 
 class InputWarning(UserWarning):
     """Input that is valid, but may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    """Issue an InputWarning."""
+    warnings.warn(message, InputWarning, stacklevel=2)

@@ -1,6 +1,5 @@
 """Writes an array as an image, if the format can hold every sample."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pentathlon_cli.data.arrays import Array, shape_text
-from pentathlon_cli.errors import BadInputError, InputWarning
+from pentathlon_cli.errors import BadInputError, warn
 
 FORMATS = {".png": "PNG", ".pgm": "PPM", ".tif": "TIFF", ".tiff": "TIFF"}
 
@@ -24,10 +23,6 @@ def check_shape(path: Path, shape: Sequence[int]) -> None:
         )
 
 
-def _warn(path: Path, message: str) -> None:
-    warnings.warn(f"{path}: {message}", InputWarning, stacklevel=2)
-
-
 def _as_integers(path: Path, array: Array, types: Sequence[type[np.integer[Any]]]) -> Array | None:
     """In the array's own type if it is among `types`, or in the first that holds every element."""
     if array.dtype in types:
@@ -38,7 +33,7 @@ def _as_integers(path: Path, array: Array, types: Sequence[type[np.integer[Any]]
     for dtype in types:
         if (limits := np.iinfo(dtype)).min <= least and most <= limits.max:
             if limits.bits > 8:
-                _warn(path, f"has samples of {limits.bits} bits, to hold {least} to {most}")
+                warn(f"{path}: has samples of {limits.bits} bits, to hold {least} to {most}")
             return array.astype(dtype)
     return None
 
@@ -49,7 +44,7 @@ def _as_single(path: Path, array: Array) -> Array | None:
     if not np.array_equal(np.isinf(single), np.isinf(array)):
         return None
     if not np.array_equal(single, array, equal_nan=True):
-        _warn(path, "its samples are rounded to float32; .npy would keep every digit")
+        warn(f"{path}: its samples are rounded to float32; .npy would keep every digit")
     return single
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from pentathlon_cli.data import writing
 from pentathlon_cli.data.arrays import Array
-from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.errors import BadInputError, warn
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 
@@ -46,7 +46,7 @@ def _warn_if_empty(extents: Sequence[int], begin: Sequence[int], end: Sequence[i
         last = [first[axis] + 1 if axis in empty else index for axis, index in enumerate(end)]
         moved = "" if first == list(begin) else f"--begin {options.with_commas(first)} "
         message += f"; {moved}--end {options.with_commas(last)} selects one element on {where}"
-    inputs.warn(message)
+    warn(message)
 
 
 def _prepare(args: argparse.Namespace) -> Job:

@@ -8,6 +8,7 @@ import numpy as np
 from pentathlon_cli.data import writing
 from pentathlon_cli.data.arrays import Array
 from pentathlon_cli.data.reading import Source
+from pentathlon_cli.errors import warn
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 
@@ -85,7 +86,7 @@ def _warn_of_drift(data: inputs.Input, arrays: Mapping[str, Array], sums: Array)
     peaks = np.fmax(np.fmax.reduce(np.abs(sums), axis=0), np.abs(levels).max() / periods)
     bounds = np.minimum(repeats, peaks / typical) * _ROUNDING
     if bounds[trial := int(bounds.argmax())] > _TOLERATED_DRIFT:
-        inputs.warn(
+        warn(
             f"{data.source}: sums are in float32, and a bin of trial {trial} adds "
             f"{repeats[trial]:.0f} samples that are not centred on zero, so rounding may put it "
             f"off by up to {bounds[trial]:.1%}; subtract the mean, or fold shorter pieces"

@@ -12,12 +12,7 @@ import numpy as np
 from pentathlon_cli.console import printable
 from pentathlon_cli.data import reading
 from pentathlon_cli.data.arrays import Array, Content, holds_real_numbers, shape_text
-from pentathlon_cli.errors import BadInputError, InputWarning
-
-
-def warn(message: str) -> None:
-    """Issue an InputWarning."""
-    warnings.warn(message, InputWarning, stacklevel=2)
+from pentathlon_cli.errors import BadInputError, InputWarning, warn
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from pentathlon_cli.data.arrays import (
     is_vast_and_empty,
     shape_text,
 )
+from pentathlon_cli.errors import warn
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 
@@ -70,7 +71,7 @@ def _prepare(args: argparse.Namespace) -> Job:
     assigned.refuse_any((as_given != 0) & (as_given != 1), as_given, "must hold only 0 and 1")
     rows, columns = flags.shape
     if rows == 1 and columns > 1 and args.group_size > 1 and not args.columns:
-        inputs.warn(f"{assigned.source} is one row, so nothing competes; if flat, give --columns")
+        warn(f"{assigned.source} is one row, so nothing competes; if flat, give --columns")
 
     def finish(results: Mapping[str, Array]) -> Outcome:
         result = results["--out"].astype(flags.dtype, copy=False).reshape(assigned.array.shape)

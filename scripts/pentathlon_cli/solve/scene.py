@@ -7,6 +7,7 @@ import numpy as np
 
 from pentathlon_cli.data.arrays import Array, shape_text
 from pentathlon_cli.data.reading import Source
+from pentathlon_cli.errors import warn
 from pentathlon_cli.solve import inputs
 
 _HEIGHTS = ("height", "altitude", "alt", "elevation", "h", "up")
@@ -52,7 +53,7 @@ def _read_coordinates(role: str, source: Source, free: Array) -> inputs.Input:
             f"pick them by their names, as in {source}:{','.join(names[: 2 if is_flat else 3])}"
         )
         if not is_flat:
-            inputs.warn(f"{source}: {doubt}, but were taken for those; {remedy}")
+            warn(f"{source}: {doubt}, but were taken for those; {remedy}")
         elif len(np.unique(given.array[:, 2])) > 1:
             raise given.fault(f"{doubt}, and on a flat map {names[2]} is hardly z; {remedy}")
     return given

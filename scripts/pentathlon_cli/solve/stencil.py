@@ -13,7 +13,7 @@ import numpy as np
 from pentathlon_cli.data import writing
 from pentathlon_cli.data.arrays import Array, shape_text
 from pentathlon_cli.data.memory import shortage
-from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError, warn
 from pentathlon_cli.solve import inputs, options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 
@@ -88,7 +88,7 @@ def _warn_if_sums_may_wrap(given: inputs.Input, typed: _Typed, window: Sequence[
     least, most = _limits(typed.result_type)
     extremes = (given.array.min(initial=0), given.array.max(initial=0), typed.padding)
     if not all(least <= int(value) * math.prod(window) <= most for value in extremes):
-        inputs.warn(f"{given.source}: sums may pass the range of {typed.result_type}, and wrap")
+        warn(f"{given.source}: sums may pass the range of {typed.result_type}, and wrap")
 
 
 def _as_integers(given: inputs.Input, array: Array, args: argparse.Namespace) -> _Typed:
@@ -140,7 +140,7 @@ def _warn_if_crossed(given: inputs.Input, window: Sequence[int]) -> None:
     """A row and a column are valid together, but seldom meant."""
     along, across = ([k for k, n in enumerate(s) if n > 1] for s in (given.array.shape, window))
     if len(along) == len(across) == 1 and along != across:
-        inputs.warn(
+        warn(
             f"{given.source} runs along axis {along[0]}, but the window "
             f"along axis {across[0]}; one of them may be transposed"
         )
@@ -160,7 +160,7 @@ def _check_work(
             f"padding alone; the limit is {most_padding:.0e}"
         )
     if reads > _LONG_WORK:
-        inputs.warn(f"the {shape_text(window)} window reads {reads:.1e} elements, which takes long")
+        warn(f"the {shape_text(window)} window reads {reads:.1e} elements, which takes long")
 
 
 def _print_window(window: Sequence[int], extents: Sequence[int]) -> None:

@@ -11,8 +11,8 @@ import numpy as np
 from pentathlon_cli.data import numpy_files, writing
 from pentathlon_cli.data.arrays import Array
 from pentathlon_cli.data.memory import shortage
-from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
-from pentathlon_cli.solve import inputs, options
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError, warn
+from pentathlon_cli.solve import options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 from pentathlon_cli.solve.scene import Scene, read_scene
 
@@ -93,9 +93,7 @@ def _print_scene(args: argparse.Namespace, scene: Scene) -> None:
         flush=True,
     )
     if buried > nodes / 2:
-        inputs.warn(
-            f"{args.map}: most nodes are inside obstacles; non-zero means free, and axis 0 is x"
-        )
+        warn(f"{args.map}: most nodes are inside obstacles; non-zero means free, and axis 0 is x")
 
 
 def _prepare(args: argparse.Namespace) -> Job:
