@@ -29,6 +29,7 @@ include(cmake/Library.cmake)
 
 if(PENTATHLON_BENCHMARKS)
   include(cmake/CompileOptions.cmake)
+  include(cmake/Kit.cmake)
   include(cmake/Suites.cmake)
   add_subdirectory(src)
   add_subdirectory(suites)

@@ -47,6 +47,7 @@ function(pentathlon_add_suite problem)
   set(folder ${PROJECT_SOURCE_DIR}/suites/${problem})
   pentathlon_add_folder(suite_${problem} ${folder})
   target_link_libraries(suite_${problem} PUBLIC harness)
+  pentathlon_add_to_kit(suite_${problem})
   include(${folder}/suite.cmake OPTIONAL)
 
   set(programs bench)
@@ -59,6 +60,7 @@ function(pentathlon_add_suite problem)
     set_target_properties(
       ${program}_${problem} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
                                        INSTALL_RPATH_USE_LINK_PATH ON)
+    add_dependencies(${program}_${problem} guest_${program}_main problem_main)
     install(TARGETS ${program}_${problem})
   endforeach()
   add_dependencies(benchmarks bench_${problem})

@@ -23,6 +23,13 @@ class Arguments {
   /// A list with commas.
   std::vector<std::int64_t> integers(const std::string& name) const;
 
+  /// A copy in which the flag has another value.
+  Arguments with(const std::string& name, const std::string& value) const {
+    Arguments changed = *this;
+    changed.values_[name] = value;
+    return changed;
+  }
+
  private:
   std::map<std::string, std::string> values_;
 };

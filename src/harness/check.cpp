@@ -21,9 +21,19 @@ std::string exact_text(std::uint64_t bits) {
   return text.str();
 }
 
-std::string element_text(const DeviceBuffer& buffer, ElementType type, std::int64_t index) {
+std::uint64_t element_bits(const DeviceBuffer& buffer, ElementType type, std::int64_t index) {
   std::uint64_t bits = 0;
   buffer.read(&bits, type.bytes, static_cast<std::size_t>(index) * type.bytes);
+  return bits;
+}
+
+bool is_poison(std::uint64_t bits, ElementType type) {
+  std::uint64_t poison = 0;
+  std::memset(&poison, poison_byte, type.bytes);
+  return bits == poison;
+}
+
+std::string element_text(std::uint64_t bits, ElementType type) {
   if (type.kind == 'f') return type.bytes == 4 ? exact_text<float>(bits) : exact_text<double>(bits);
   if (type.kind == 'u') return std::to_string(bits);
   const std::size_t unused = 64 - 8 * type.bytes;
@@ -31,6 +41,12 @@ std::string element_text(const DeviceBuffer& buffer, ElementType type, std::int6
 }
 
 }  // namespace
+
+std::string Check::in_words() const {
+  std::string words = join(mismatches, " mismatched");
+  for (const std::string& example : examples) words += "; " + example;
+  return words;
+}
 
 Check& Check::operator+=(const Check& other) {
   mismatches += other.mismatches;
@@ -78,17 +94,28 @@ Check Expected::compare(const DeviceBuffer& output) const {
 }
 
 std::string Expected::describe(const DeviceBuffer& output, std::int64_t index) const {
-  std::string expected = "0";
+  std::uint64_t expected = 0;
   if (coverage_ == Coverage::all) {
-    expected = element_text(values_, type_, index);
+    expected = element_bits(values_, type_, index);
   } else {
     const std::vector<std::int64_t> indices = indices_.to_host();
     const auto at = std::lower_bound(indices.begin(), indices.end(), index);
     if (at != indices.end() && *at == index) {
-      expected = element_text(values_, type_, at - indices.begin());
+      expected = element_bits(values_, type_, at - indices.begin());
     }
   }
-  return join(name_, "[", index, "] is ", element_text(output, type_, index), ", not ", expected);
+  const std::uint64_t found = element_bits(output, type_, index);
+  const std::string element = join(name_, '[', index, ']');
+  // One right byte in 256 looks like the poison.
+  const bool is_byte = type_.bytes == 1;
+  if (is_poison(found, type_)) {
+    return join(element, " was never written", is_byte ? join(" (or is ", +poison_byte, ')') : "",
+                ", and should be ", element_text(expected, type_));
+  }
+  if (is_poison(expected, type_) && !is_byte) {
+    return join(element, " is ", element_text(found, type_), ", and should not have been written");
+  }
+  return join(element, " is ", element_text(found, type_), ", not ", element_text(expected, type_));
 }
 
 }  // namespace harness

@@ -21,6 +21,7 @@ struct Check {
   bool sampled = false;
 
   bool passed() const { return mismatches == 0; }
+  std::string in_words() const;
   /// Joins the checks of two outputs.
   Check& operator+=(const Check& other);
 };
@@ -34,6 +35,12 @@ class Expected {
   template <class T>
   Expected(std::string name, const std::vector<T>& values)
       : name_(std::move(name)), type_(element_type_of<T>()), values_(DeviceArray<T>(values)) {}
+
+  Expected(std::string name, ElementType type, DeviceBuffer values, DeviceBuffer bounds)
+      : name_(std::move(name)),
+        type_(type),
+        values_(std::move(values)),
+        bounds_(std::move(bounds)) {}
 
   /// Element i of a float or double output may be off by `bounds[i]`, and any NaN matches any NaN.
   template <class T>

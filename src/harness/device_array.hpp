@@ -30,6 +30,11 @@ class DeviceBuffer {
   void* address() const { return memory_.get(); }
   std::size_t bytes() const { return bytes_; }
 
+  /// Shares `bytes` of it, from `offset` on.
+  DeviceBuffer part(std::size_t offset, std::size_t bytes) const {
+    return {{memory_, static_cast<char*>(address()) + offset}, bytes};
+  }
+
   /// These two wait for the transfer.
   void write(const void* from, std::size_t bytes, std::size_t offset = 0) const;
   void read(void* to, std::size_t bytes, std::size_t offset = 0) const;

@@ -11,14 +11,6 @@ namespace {
 
 constexpr double long_us = 1e5;
 
-std::size_t samples_wanted(Mode mode, double first_us, const Method& method) {
-  const bool alone = method.rounds == nullptr;
-  if (first_us > long_us) return alone ? 3 : 1;
-  // Flushing a processor's caches takes milliseconds a sample.
-  if (first_us > 2e3 || (mode == Mode::cold && !runs_on_gpu())) return alone ? 10 : 3;
-  return alone ? 20 : 5;
-}
-
 /// Repeats a run that took `first_us` until the caches are warm, which the check left cold. A
 /// processor's last cache gives up what it held only over dozens of passes.
 template <class Sample>
@@ -38,8 +30,7 @@ bool passes_check(Workload& workload, const Method& method, Row& row, const char
   if (check.passed()) return true;
   row.status = Status::wrong;
   row.samples_us.clear();
-  row.reason = join("wrong result of the ", when, " run: ", check.mismatches, " mismatched");
-  for (const std::string& example : check.examples) row.reason += "; " + example;
+  row.reason = join("wrong result of the ", when, " run: ", check.in_words());
   return false;
 }
 
@@ -103,6 +94,14 @@ Row fastest_floor(const Traffic& traffic, const RowId& id, const Method& method)
 
 }  // namespace
 
+std::size_t samples_wanted(Mode mode, double first_us, const Method& method) {
+  const bool alone = method.rounds == nullptr;
+  if (first_us > long_us) return alone ? 3 : 1;
+  // Flushing a processor's caches takes milliseconds a sample.
+  if (first_us > 2e3 || (mode == Mode::cold && !runs_on_gpu())) return alone ? 10 : 3;
+  return alone ? 20 : 5;
+}
+
 double Row::median_us() const {
   std::vector<double> sorted = samples_us;
   std::sort(sorted.begin(), sorted.end());
@@ -115,7 +114,7 @@ Row measure(Workload& workload, const RowId& id, const Method& method) {
     const Traffic traffic = workload.traffic();
     Row row = id.kind == Kind::floor ? fastest_floor(traffic, id, method)
                                      : check_and_time(workload, id, method);
-    row.bytes = traffic.bytes_written + (traffic.fill ? 0 : traffic.bytes_read);
+    row.bytes = traffic.counted_bytes();
     return row;
   } catch (const std::exception& error) {
     return row_ended_by(id, error);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <exception>
+#include <functional>
+#include <optional>
 
 #include "harness/passed_outputs.hpp"
 #include "harness/row.hpp"
@@ -17,7 +19,14 @@ struct Method {
   /// Set if this process is one of several rounds. Their spread then shows the noise, so each takes
   /// fewer samples, and measures a floor only once.
   PassedOutputs* rounds = nullptr;
+  /// For a user's kernel: make one call on this input, for a memory checker, and time nothing.
+  std::optional<std::uint64_t> replay_seed = {};
+  /// For a user's kernel: called between the references of a row, which are many.
+  std::function<void()> note_progress = {};
 };
+
+/// How many samples a row takes whose first took so long.
+std::size_t samples_wanted(Mode mode, double first_us, const Method& method);
 
 /// Checks and times one variant or peer, or for the kind floor, the floor of `workload`.
 /// A failure ends up in the row, and is not thrown.

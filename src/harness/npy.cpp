@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/random.hpp"
 #include "harness/whole_file.hpp"
 
 namespace harness {
@@ -120,6 +121,23 @@ void NpyFile::read_data(void* to) const {
   file.seekg(data_offset_);
   file.read(static_cast<char*>(to), size() * static_cast<std::streamsize>(type.bytes));
   require(!file.fail(), path_, ": cannot read its data");
+}
+
+void write_nudged_copy(const NpyFile& file, const std::string& path, std::uint64_t seed) {
+  const auto width = static_cast<std::int64_t>(file.type.bytes);
+  std::vector<char> data(file.size() * width);
+  file.read_data(data.data());
+  const std::int64_t step = file.strides().at(0);
+  Random random(seed);
+  for (std::int64_t left = file.size() / 64 + 2; left > 0 && !data.empty(); --left) {
+    const std::int64_t at = random.between(0, file.size() - 1);
+    if (at / step % file.shape[0] + 1 == file.shape[0]) continue;
+    std::copy_n(&data[(at + step) * width], width, &data[at * width]);
+  }
+  write_whole_file(path, [&](std::ostream& out) {
+    out << make_header(file);
+    out.write(data.data(), static_cast<std::streamsize>(data.size()));
+  });
 }
 
 void write_npy(const std::string& path, const NpyLayout& layout, const DeviceBuffer& data) {

@@ -60,14 +60,19 @@ class NpyFile : public NpyLayout {
     }
   }
 
- private:
+  /// The same, whatever their type.
   void read_data(void* to) const;
 
+ private:
   std::string path_;
   std::int64_t data_offset_ = 0;
 };
 
 /// Writes the first `layout.size()` elements of `data`, whole or not at all.
 void write_npy(const std::string& path, const NpyLayout& layout, const DeviceBuffer& data);
+
+/// Writes a copy of `file` in which about one element in 64 has the value of the next on axis 0.
+/// That changes any answer, and keeps the data's range and any order that it has.
+void write_nudged_copy(const NpyFile& file, const std::string& path, std::uint64_t seed);
 
 }  // namespace harness

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct RowId {
   Mode mode = Mode::cold;
   std::int64_t size = 0;
   std::string size_unit;
+  /// Whether the variant is a file that `--with` named.
+  bool is_guest = false;
 
   std::string name() const {
     return join(problem, '/', case_name, '/', variant, '/', name_of(mode), '/', size);
@@ -42,6 +45,8 @@ struct Row {
   double bytes = 0;
   std::size_t workspace_bytes = 0;
   std::map<std::string, double> counters = {};
+  /// Of the call in which a user's kernel was wrong.
+  std::optional<std::uint64_t> input_seed = {};
 
   double median_us() const;
   bool is_faulty() const { return status == Status::wrong || status == Status::failed; }

@@ -29,6 +29,9 @@ class Runtime {
 /// On a GPU the second instance has a stream of its own.
 void swap_instances();
 
+/// The instance, as a task has it.
+const void* exec_address();
+
 /// Whether this is a GPU build. It needs no Runtime.
 bool runs_on_gpu();
 

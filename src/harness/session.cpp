@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/measure_kernel.hpp"
 #include "harness/runtime.hpp"
 
 namespace harness {
@@ -37,6 +38,11 @@ Row Session::attempt(const Case& source, const RowId& id) {
   const auto cap = capped_at_.find({id.case_name, id.variant});
   if (cap != capped_at_.end() && id.size > cap->second) {
     return {id, Status::skipped, join("time cap: a sample took over 1 s at size ", cap->second)};
+  }
+  for (const UserKernel& kernel : kernels_) {
+    if (kernel.name != id.variant) continue;
+    const Draw draw = [&](std::uint64_t seed) { return source.make(id.size, seed); };
+    return measure_kernel(kernel, draw, seed_, id, method_);
   }
   try {
     if (!workload_) {

@@ -17,7 +17,8 @@ namespace harness {
 /// and size, the floor that brackets them, and which variants have reached the time cap.
 class Session {
  public:
-  explicit Session(std::uint64_t seed, const Method& method = {}) : seed_(seed), method_(method) {}
+  explicit Session(std::uint64_t seed, Method method = {}, std::vector<UserKernel> kernels = {})
+      : seed_(seed), method_(std::move(method)), kernels_(std::move(kernels)) {}
 
   /// Measures `id` of `source`. The samples of a row that ran before are added to it.
   Row run(const Case& source, const RowId& id);
@@ -32,6 +33,7 @@ class Session {
 
   std::uint64_t seed_;
   Method method_;
+  std::vector<UserKernel> kernels_;
   std::vector<Row> rows_;
   std::map<std::string, std::size_t> row_by_name_;
 

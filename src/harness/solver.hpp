@@ -27,6 +27,8 @@ struct Solver {
   std::vector<std::string> switches;
   /// Reads the inputs. The arguments outlive the task.
   std::function<Task(const Arguments&)> open;
+  /// The flag of the file that changes between the calls of a user's kernel.
+  std::string nudged_flag;
 };
 
 inline Purpose purpose_of(const Arguments& arguments) {

@@ -12,6 +12,22 @@ Sizes powers_of(std::int64_t base, std::int64_t most, const Sizes& extra) {
   return sizes;
 }
 
+Suite with_only(Suite suite, const UserKernel& kernel) {
+  for (Operation& operation : suite.operations) {
+    operation.variants = {kernel.name};
+    operation.peers.clear();
+    std::vector<Case> served;
+    for (Case& source : operation.cases) {
+      source.peers.reset();
+      if (kernel.solves.count(source.task) > 0) served.push_back(std::move(source));
+    }
+    operation.cases = std::move(served);
+  }
+  suite.kernels = {kernel};
+  suite.is_guest = true;
+  return suite;
+}
+
 Sizes split_evenly(std::int64_t size, int axes) {
   Sizes factors;
   for (std::int64_t prime = 2; prime <= size / prime; ++prime) {

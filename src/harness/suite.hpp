@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/random.hpp"
@@ -36,7 +37,18 @@ struct Case {
   Definition definition = {};
   /// Those that serve it, if they are not the operation's.
   std::optional<std::vector<std::string>> peers = {};
+  /// The name of its workloads' `task`, if they have one.
+  std::string task = {};
 };
+
+/// A user's kernel gets another seed for each call, but this part of it stays. What a caller would
+/// keep between calls, such as a prepared map, is drawn from it.
+inline std::uint64_t lasting_part(std::uint64_t seed) { return seed & 0xffffffffU; }
+
+inline Case with_task(Case source, std::string task) {
+  source.task = std::move(task);
+  return source;
+}
 
 /// Shapes that the survey draws at random. survey.hpp has helpers.
 struct Draws {
@@ -64,7 +76,14 @@ struct Operation {
 struct Suite {
   std::string problem;
   std::vector<Operation> operations;
+  /// Those of the variants that are measured as users' kernels.
+  std::vector<UserKernel> kernels = {};
+  /// Whether it holds only the file that `--with` names, in place of our variants, peers and floor.
+  bool is_guest = false;
 };
+
+/// `suite` as a guest: `kernel` alone, on the cases that it serves.
+Suite with_only(Suite suite, const UserKernel& kernel);
 
 /// Defined by each problem, in its cases.cpp.
 Suite make_suite();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/check.hpp"
+#include "harness/task_input.hpp"
 
 namespace harness {
 
@@ -16,6 +17,8 @@ struct Traffic {
   double bytes_written = 0;
   /// The floor is a fill of the bytes written, and not a copy of half of all bytes.
   bool fill = false;
+
+  double counted_bytes() const { return bytes_written + (fill ? 0 : bytes_read); }
 };
 
 /// One variant or peer, ready to be timed.
@@ -64,6 +67,9 @@ class Workload {
 
   /// Compares the outputs with the host reference, which is computed on first use.
   virtual Check check() = 0;
+
+  /// The arrays and numbers that a user's kernel gets. Its outputs are those of `outputs`.
+  virtual TaskInput task() { return {}; }
 
   /// Amounts of work that the rows should carry, such as {"additions", 1e9}.
   virtual std::map<std::string, double> counters() { return {}; }

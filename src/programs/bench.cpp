@@ -30,6 +30,7 @@ Checks and times each variant and peer, with a floor. A row is problem/case/vari
   --rows FILE         exactly the rows named in FILE, one a line, and variants in its order
   --round FILE        be one of several rounds, which share fingerprints of right outputs in FILE
   --seed N            the seed of the inputs (default: 1)
+  --replay SEED       call a kernel of your own once, on that input, for a memory checker
   --no-workspace      time calls that allocate and free their temporary memory
   --progress FILE     append a JSON line as each row starts and ends
   --describe          print the operations, variants and cases as JSON
@@ -117,12 +118,23 @@ void report(benchmark::State& state, const Row& row) {
   if (row.picked != row.id.variant) state.SetLabel(row.picked);
 }
 
-void register_row(const PlannedRow& planned, Session& session, std::ostream& progress) {
+/// How far the rows have come.
+struct Course {
+  std::ostream& progress;
+  const RowId* running = nullptr;
+  bool has_faulty_guest = false;
+};
+
+void register_row(const PlannedRow& planned, Session& session, Course& course) {
   const auto body = [&](benchmark::State& state) {
     if (interrupted != 0) return state.SkipWithError("interrupted");
-    write_progress(progress, planned.id, "start");
-    report(state, session.run(*planned.source, planned.id));
-    write_progress(progress, planned.id, "end");
+    if (course.has_faulty_guest) return state.SkipWithError("not run, after a fault");
+    course.running = &planned.id;
+    write_progress(course.progress, planned.id, "start");
+    const Row row = session.run(*planned.source, planned.id);
+    course.has_faulty_guest = planned.id.is_guest && row.is_faulty();
+    report(state, row);
+    write_progress(course.progress, planned.id, "end");
   };
   benchmark::RegisterBenchmark(planned.id.name().c_str(), body)
       ->Iterations(1)
@@ -139,13 +151,13 @@ std::ofstream open_progress(const Arguments& arguments) {
 
 }  // namespace
 
-int run_bench(const Suite& given, Words words) {
+int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& guest) {
   const std::string program = "bench_" + given.problem;
   const Words kokkos_flags = take_prefixed(words, "--kokkos-");
   const GoogleFlags google(words);
-  const Arguments arguments(words,
-                            {"--sweep", "--size", "--rows", "--seed", "--progress", "--round"},
-                            {"--no-workspace", "--describe", "--context", "--help", "-h"});
+  const Arguments arguments(
+      words, {"--sweep", "--size", "--rows", "--seed", "--progress", "--round", "--replay"},
+      {"--no-workspace", "--describe", "--context", "--help", "-h"});
   const auto seed =
       static_cast<std::uint64_t>(arguments.has("--seed") ? arguments.integer("--seed") : 1);
 
@@ -154,7 +166,8 @@ int run_bench(const Suite& given, Words words) {
     benchmark::PrintDefaultHelp();
     return exit_fine;
   }
-  const Suite suite = with_swept_cases(given, arguments, seed);
+  Suite suite = with_swept_cases(given, arguments, seed);
+  if (guest) suite = with_only(std::move(suite), *guest);
   if (arguments.has("--describe")) {
     write_description(std::cout, suite, given_sizes(arguments));
     return exit_fine;
@@ -172,9 +185,13 @@ int run_bench(const Suite& given, Words words) {
   const std::vector<PlannedRow> plan = plan_rows(suite, arguments);
   std::optional<PassedOutputs> passed;
   if (arguments.has("--round")) passed.emplace(arguments.text("--round"), seed);
-  Session session(seed, {arguments.has("--no-workspace") ? Memory::fresh : Memory::kept,
-                         passed ? &*passed : nullptr});
-  for (const PlannedRow& planned : plan) register_row(planned, session, progress);
+  Course course{progress};
+  Method method{arguments.has("--no-workspace") ? Memory::fresh : Memory::kept,
+                passed ? &*passed : nullptr};
+  if (arguments.has("--replay")) method.replay_seed = arguments.integer("--replay");
+  method.note_progress = [&] { write_progress(progress, *course.running, "start"); };
+  Session session(seed, method, suite.kernels);
+  for (const PlannedRow& planned : plan) register_row(planned, session, course);
 
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
   Display display(runtime, kokkos_flags, google.json_to_console);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,9 @@
 namespace harness {
 
 /// The whole of a bench_ binary. `words` are its arguments after the program's name.
-int run_bench(const Suite& given, std::vector<std::string> words);
+/// With a `guest`, it measures that alone, and stops at its first fault, which may have damaged the
+/// process.
+int run_bench(const Suite& given, std::vector<std::string> words,
+              const std::optional<UserKernel>& guest = {});
 
 }  // namespace harness

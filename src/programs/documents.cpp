@@ -98,6 +98,8 @@ Json entry_of(const Row& row, std::size_t family) {
     entry["disturbance"] = std::round(row.disturbance * 1e3) / 1e3;
   }
   if (row.workspace_bytes > 0) entry["workspace_bytes"] = row.workspace_bytes;
+  if (id.is_guest) entry["own_kernel"] = true;
+  if (row.input_seed) entry["input_seed"] = *row.input_seed;
   if (!row.counters.empty()) entry["counters"] = row.counters;
   return entry;
 }
@@ -139,6 +141,7 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
                        {"size_unit", each.size_unit},
                        {"quick_sizes", each.quick_sizes},
                        {"full_sizes", each.full_sizes}});
+      if (!each.task.empty()) cases.back()["task"] = each.task;
       if (each.peers) cases.back()["peers"] = *each.peers;
       if (each.definition.extents)
         cases.back()["definition"] = definition_of(each.definition, sizes);
@@ -148,13 +151,17 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
                           {"peers", operation.peers},
                           {"cases", cases}});
   }
-  out << text_of({{"format_version", format_version},
-                  {"problem", suite.problem},
-                  {"backend", backend_name()},
-                  {"serves_rounds", true},
-                  {"serves_survey", true},
-                  {"operations", operations}})
-      << '\n';
+  Json description = {{"format_version", format_version},
+                      {"problem", suite.problem},
+                      {"backend", backend_name()},
+                      {"serves_rounds", true},
+                      {"serves_survey", true},
+                      {"operations", operations}};
+  if (suite.is_guest) {
+    for (const auto& solve : suite.kernels.at(0).solves)
+      description["tasks"].push_back(solve.first);
+  }
+  out << text_of(description) << '\n';
 }
 
 void write_context(std::ostream& out, std::uint64_t seed) {

@@ -29,14 +29,16 @@ std::set<std::int64_t> checked_sizes(const Sizes& sizes) {
   return {sizes.begin(), sizes.end()};
 }
 
-void add_rows(std::vector<PlannedRow>& rows, const std::string& problem, const Operation& operation,
+void add_rows(std::vector<PlannedRow>& rows, const Suite& suite, const Operation& operation,
               const Case& source, const Sizes& sizes) {
   for (const std::int64_t size : checked_sizes(sizes)) {
     for (const Mode mode : {Mode::cold, Mode::warm}) {
       const auto add = [&](const std::string& name, Kind kind) {
-        rows.push_back({&source, {problem, source.name, name, kind, mode, size, source.size_unit}});
+        rows.push_back({&source,
+                        {suite.problem, source.name, name, kind, mode, size, source.size_unit,
+                         suite.is_guest}});
       };
-      add("floor", Kind::floor);
+      if (!suite.is_guest) add("floor", Kind::floor);
       for (const std::string& name : operation.variants) add(name, Kind::variant);
       for (const std::string& name : operation.peers_of(source)) add(name, Kind::peer);
     }
@@ -52,7 +54,7 @@ std::vector<PlannedRow> plan_sweep(const Suite& suite, const Arguments& argument
   for (const Operation& operation : suite.operations) {
     for (const Case& source : operation.cases) {
       const Sizes& own = quick ? source.quick_sizes : source.full_sizes;
-      add_rows(rows, suite.problem, operation, source,
+      add_rows(rows, suite, operation, source,
                arguments.has("--size") ? arguments.integers("--size") : own);
       if (quick) break;
     }
@@ -66,7 +68,8 @@ std::vector<PlannedRow> plan_listed(const Suite& suite, const Arguments& argumen
   require(file.is_open(), "cannot read ", path);
   std::map<std::string, std::size_t> places;
   Sizes sizes;
-  for (std::string name; file >> name;) {
+  for (std::string name; std::getline(file >> std::ws, name);) {
+    name.erase(name.find_last_not_of(" \t\r") + 1);
     sizes.push_back(std::strtoll(name.c_str() + (name.rfind('/') + 1), nullptr, 10));
     require(sizes.back() > 0, path, ": ", name, " does not end with a size");
     places.insert({name, places.size()});
@@ -75,7 +78,7 @@ std::vector<PlannedRow> plan_listed(const Suite& suite, const Arguments& argumen
   std::vector<PlannedRow> candidates;
   for (const Operation& operation : suite.operations) {
     for (const Case& source : operation.cases) {
-      add_rows(candidates, suite.problem, operation, source,
+      add_rows(candidates, suite, operation, source,
                is_survey(arguments) ? source.full_sizes : sizes);
     }
   }

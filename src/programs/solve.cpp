@@ -1,9 +1,12 @@
 #include "programs/solve.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 #include "harness/measure.hpp"
+#include "harness/measure_kernel.hpp"
+#include "harness/npy.hpp"
 #include "harness/runtime.hpp"
 #include "harness/whole_file.hpp"
 #include "programs/documents.hpp"
@@ -45,14 +48,19 @@ std::string run_once(Workload& workload, const std::string& variant) {
   return picked;
 }
 
-/// Every variant in both modes, each mode between two measurements of its floor.
-std::vector<Row> race(const Solver& solver, Workload& workload) {
+RowId race_row(const Solver& solver, Workload& workload, const std::string& name, Kind kind,
+               Mode mode) {
   const Traffic traffic = workload.traffic();
   const auto bytes = static_cast<std::int64_t>(traffic.bytes_read + traffic.bytes_written);
+  return {solver.operation, "user", name, kind, mode, bytes, "bytes"};
+}
+
+/// Every variant in both modes, each mode between two measurements of its floor.
+std::vector<Row> race(const Solver& solver, Workload& workload) {
   std::vector<Row> rows;
   for (const Mode mode : {Mode::cold, Mode::warm}) {
     const auto row_of = [&](const std::string& name, Kind kind) {
-      return measure(workload, {solver.operation, "user", name, kind, mode, bytes, "bytes"});
+      return measure(workload, race_row(solver, workload, name, kind, mode));
     };
     const std::size_t first = rows.size();
     rows.push_back(row_of("floor", Kind::floor));
@@ -97,9 +105,42 @@ int solve_by_race(const Solver& solver, const Task& task) {
   return faulty ? exit_wrong_result : exit_fine;
 }
 
+/// The first call of each row has the user's input, and the others nudged copies of it. The output
+/// is written only if the guest was always right.
+int race_guest(const Solver& solver, const Task& task, const Arguments& arguments,
+               const UserKernel& guest) {
+  const NpyFile original(arguments.text(solver.nudged_flag));
+  const std::string copy = arguments.text("--out") + ".nudged";
+  const Draw draw = [&](std::uint64_t seed) {
+    if (seed == 0) return task.workload;
+    write_nudged_copy(original, copy, seed);
+    const Arguments nudged = arguments.with(solver.nudged_flag, copy);
+    std::shared_ptr<Workload> workload = solver.open(nudged).workload;
+    std::filesystem::remove(copy);
+    return workload;
+  };
+  std::vector<Row> rows;
+  for (const Mode mode : {Mode::cold, Mode::warm}) {
+    RowId id = race_row(solver, *task.workload, guest.name, Kind::variant, mode);
+    id.is_guest = true;
+    rows.push_back(measure_kernel(guest, draw, 0, id));
+    if (rows.back().is_faulty()) break;
+  }
+  if (winner_of(rows) != nullptr) {
+    if (solve_with_kernel(guest, *task.workload)) {
+      task.save();
+    } else {
+      for (Row& row : rows) row = {row.id, Status::wrong, "wrong in a last call on the input"};
+    }
+  }
+  write_solution(std::cout, guest.name, guest.name, rows);
+  return rows.back().is_faulty() ? exit_wrong_result : exit_fine;
+}
+
 }  // namespace
 
-int run_solve(const std::vector<Solver>& solvers, Words words) {
+int run_solve(const std::vector<Solver>& solvers, Words words,
+              const std::optional<UserKernel>& guest) {
   const Words kokkos_flags = take_prefixed(words, "--kokkos-");
   require(!words.empty(), "an operation is required; see --help");
   if (words.back() == "--help" || words.back() == "-h") {
@@ -122,9 +163,16 @@ int run_solve(const std::vector<Solver>& solvers, Words words) {
   require(!(arguments.has("--variant") && arguments.has("--race")),
           "--variant and --race exclude each other");
   require_writable(arguments.text("--out"));
+  if (guest) {
+    require(
+        guest->name != "floor" && std::count(variants.begin(), variants.end(), guest->name) == 0,
+        "the name '", guest->name, "' is taken in ", solver.operation, ", which has floor, ",
+        listed(variants, ", "), "; rename the file");
+  }
 
   const Runtime runtime(kokkos_flags);
   const Task task = solver.open(arguments);
+  if (guest) return race_guest(solver, task, arguments, *guest);
   if (arguments.has("--race")) return solve_by_race(solver, task);
   const std::string picked = run_once(*task.workload, variant);
   task.save();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,8 @@
 namespace harness {
 
 /// The whole of a solve_ binary. `words` are its arguments after the program's name.
-int run_solve(const std::vector<Solver>& solvers, std::vector<std::string> words);
+/// With a `guest`, a race has that alone.
+int run_solve(const std::vector<Solver>& solvers, std::vector<std::string> words,
+              const std::optional<UserKernel>& guest = {});
 
 }  // namespace harness

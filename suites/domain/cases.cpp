@@ -54,6 +54,12 @@ WorkloadPointer make_workload(Action action, const Shape& shape, std::uint64_t s
   return std::make_unique<ExtractWorkload<T>>(std::move(input));
 }
 
+template <class T>
+std::string task_of(Action action) {
+  if (action == Action::for_each) return {};
+  return harness::task_name<Moved<T>>(action == Action::extract ? "ExtractTask" : "InsertTask");
+}
+
 Shape shape_2d(std::int64_t elements) {
   const Triple extents = split(elements, 2);
   const Bounds inner{{2, 2, 0}, {extents[0] - 1, extents[1] - 1, 1}};
@@ -109,6 +115,10 @@ WorkloadPointer make_long_fetch(std::int64_t samples, std::uint64_t seed) {
   return make_folds(samples, std::max(longest - 20, 1.0), longest, 16, seed);
 }
 
+harness::Case with_fetch_task(harness::Case source) {
+  return with_task(std::move(source), FetchWorkload::task_name);
+}
+
 harness::Case draw_fetch(harness::Random& random, double bytes) {
   const std::int64_t samples =
       harness::draw_magnitude(random, bytes / 2000 + 100, bytes / 16 + 100);
@@ -117,10 +127,10 @@ harness::Case draw_fetch(harness::Random& random, double bytes) {
       static_cast<double>(harness::draw_magnitude(random, 20, std::min(count / 20, 2e4)));
   const std::int64_t trials =
       harness::draw_magnitude(random, 4, std::min(4 * bytes / count, 4096.0));
-  return harness::one_shape(harness::join("n", samples, "-p", shortest), "trials", trials,
-                            [=](std::uint64_t seed) {
-                              return make_folds(samples, shortest, 1.3 * shortest, trials, seed);
-                            });
+  return with_fetch_task(harness::one_shape(
+      harness::join("n", samples, "-p", shortest), "trials", trials, [=](std::uint64_t seed) {
+        return make_folds(samples, shortest, 1.3 * shortest, trials, seed);
+      }));
 }
 
 /// Each axis is whole, lacks a border, or is cut anywhere. The array grows around the domain.
@@ -130,11 +140,12 @@ harness::Case draw_domain(Action action, harness::Random& random, double bytes) 
     const char* name;
     double bytes;
     Make make;
+    std::string (*task)(Action);
   };
-  constexpr Type types[] = {{"f32", 4, make_workload<float>},
-                            {"u64", 8, make_workload<std::uint64_t>},
-                            {"u16", 2, make_workload<std::uint16_t>},
-                            {"u8", 1, make_workload<std::uint8_t>}};
+  constexpr Type types[] = {{"f32", 4, make_workload<float>, task_of<float>},
+                            {"u64", 8, make_workload<std::uint64_t>, task_of<std::uint64_t>},
+                            {"u16", 2, make_workload<std::uint16_t>, task_of<std::uint16_t>},
+                            {"u8", 1, make_workload<std::uint8_t>, task_of<std::uint8_t>}};
   const Type type = types[action == Action::for_each ? 0 : random.between(0, 5) % 4];
   Shape shape{{1, 1, 1},
               {},
@@ -159,6 +170,7 @@ harness::Case draw_domain(Action action, harness::Random& random, double bytes) 
                          "elements", product(shape.domain.extents()),
                          [=](std::uint64_t seed) { return type.make(action, shape, seed); });
   drawn.peers.emplace();
+  drawn.task = type.task(action);
   return drawn;
 }
 
@@ -170,11 +182,13 @@ harness::Draws domain_draws(const char* group, Action action, int count) {
 
 harness::Case swept(const char* name, Action action, std::int64_t largest,
                     Shape (*shape_at)(std::int64_t)) {
-  return {name, "elements", harness::powers_of(2, most_swept_elements, {largest}),
-          harness::powers_of(16, most_swept_elements),
-          [=](std::int64_t elements, std::uint64_t seed) {
-            return make_workload<float>(action, shape_at(elements), seed);
-          }};
+  return harness::with_task(
+      {name, "elements", harness::powers_of(2, most_swept_elements, {largest}),
+       harness::powers_of(16, most_swept_elements),
+       [=](std::int64_t elements, std::uint64_t seed) {
+         return make_workload<float>(action, shape_at(elements), seed);
+       }},
+      task_of<float>(action));
 }
 
 /// A case at one size, which the peers do not serve.
@@ -207,7 +221,8 @@ harness::Suite harness::make_suite() {
        {"fetch",
         fetch_variant_names(),
         {},
-        {{"fetch", "trials", powers_of(2, most_trials), powers_of(16, most_trials), make_fetch},
-         {"fetch-long", "samples", {1 << 23}, {1 << 23}, make_long_fetch}},
+        {with_fetch_task({"fetch", "trials", powers_of(2, most_trials), powers_of(16, most_trials),
+                          make_fetch}),
+         with_fetch_task({"fetch-long", "samples", {1 << 23}, {1 << 23}, make_long_fetch})},
         {{"fetch", 3, draw_fetch}}}}};
 }

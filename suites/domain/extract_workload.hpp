@@ -11,6 +11,11 @@
 
 namespace domain_suite {
 
+/// Elements are only moved, so a task has one type for each width.
+template <class T>
+using Moved =
+    std::conditional_t<sizeof(T) == 8, double, std::conditional_t<sizeof(T) == 4, float, T>>;
+
 template <class T>
 class ExtractWorkload final : public harness::Workload {
  public:
@@ -47,6 +52,15 @@ class ExtractWorkload final : public harness::Workload {
       }
     }
     return {[=] { return run_extract(source, domain, output, name); }};
+  }
+
+  harness::TaskInput task() override {
+    const Triple& begin = input_.domain.begin;
+    return {harness::task_name<Moved<T>>("ExtractTask"),
+            {harness::task_input<Moved<T>>("source", source_, input_.extents, input_.strides()),
+             as_output(harness::task_input<Moved<T>>("output", output_, input_.domain.extents(),
+                                                     input_.domain_strides()))},
+            {begin.begin(), begin.end()}};
   }
 
   harness::Outputs outputs() override { return {output_}; }

@@ -42,6 +42,13 @@ harness::Trial FetchWorkload::prepare(const std::string& name) {
   return {[arrays, name] { return run_fetch(arrays, name); }};
 }
 
+harness::TaskInput FetchWorkload::task() {
+  if (!input_.bins.empty()) return {};
+  return {task_name,
+          {task_input("data", data_), task_input("periods", periods_),
+           as_output(harness::task_input<float>("output", output_, {width_, input_.trials(), 1}))}};
+}
+
 harness::Check FetchWorkload::check() {
   if (!expected_) {
     // Bounds of 0 ask for the exact sums, but let a NaN from a user's data have any sign.

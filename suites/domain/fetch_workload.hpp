@@ -9,12 +9,15 @@ namespace domain_suite {
 
 class FetchWorkload final : public harness::Workload {
  public:
+  static constexpr const char* task_name = "FetchTask";
+
   /// The output has `width` bins a trial. Throws OutOfMemory unless it fits.
   FetchWorkload(FetchInput input, std::int64_t width,
                 harness::Purpose purpose = harness::Purpose::measure);
 
   harness::Traffic traffic() override;
   harness::Trial prepare(const std::string& name) override;
+  harness::TaskInput task() override;
   harness::Outputs outputs() override { return {output_}; }
   harness::Check check() override;
   std::map<std::string, double> counters() override;

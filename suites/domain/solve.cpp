@@ -108,10 +108,16 @@ harness::Task open_fetch(const harness::Arguments& arguments) {
 
 std::vector<harness::Solver> harness::make_solvers() {
   using namespace domain_suite;
-  return {{"extract", extract_variant_names(), {"--input", "--begin", "--end"}, {}, open_extract},
+  return {{"extract",
+           extract_variant_names(),
+           {"--input", "--begin", "--end"},
+           {},
+           open_extract,
+           "--input"},
           {"fetch",
            fetch_variant_names(),
            {"--data", "--periods", "--bins", "--repeats"},
            {},
-           open_fetch}};
+           open_fetch,
+           "--data"}};
 }

@@ -8,6 +8,7 @@
 
 #include "harness/workload.hpp"
 #include "suites/domain/entry.hpp"
+#include "suites/domain/extract_workload.hpp"
 #include "suites/domain/reference.hpp"
 
 namespace domain_suite {
@@ -27,6 +28,16 @@ class InsertWorkload final : public harness::Workload {
     const Array<T> part{part_.data(), input_.domain.extents(), input_.domain_strides()};
     const Array<T> target{target_.data(), input_.extents, input_.strides()};
     return {[=, domain = input_.domain] { return run_insert(part, domain, target, name); }};
+  }
+
+  harness::TaskInput task() override {
+    const Triple& begin = input_.domain.begin;
+    return {harness::task_name<Moved<T>>("InsertTask"),
+            {harness::task_input<Moved<T>>("input", part_, input_.domain.extents(),
+                                           input_.domain_strides()),
+             as_output(harness::task_input<Moved<T>>("target", target_, input_.extents,
+                                                     input_.strides()))},
+            {begin.begin(), begin.end()}};
   }
 
   harness::Outputs outputs() override { return {target_}; }

@@ -41,15 +41,27 @@ std::unique_ptr<harness::Workload> make_typed(const Shape& shape, double rows, s
                         harness::random_vector<Gain>(entries, seed, gain), shape.row_major});
 }
 
+/// Returns `visit(Flag{}, Gain{})`.
+template <class Visit>
+auto with_types(const Shape& shape, const Visit& visit) {
+  const auto with_flag = [&](auto flag) {
+    return shape.has_float_gains ? visit(flag, float{}) : visit(flag, double{});
+  };
+  return shape.has_byte_flags ? with_flag(std::uint8_t{}) : with_flag(std::int32_t{});
+}
+
 /// The rows are a double, since they may be too many for an integer.
 std::unique_ptr<harness::Workload> make_workload(const Shape& shape, double rows,
                                                  std::uint64_t seed) {
-  if (shape.has_byte_flags) {
-    return shape.has_float_gains ? make_typed<std::uint8_t, float>(shape, rows, seed)
-                                 : make_typed<std::uint8_t, double>(shape, rows, seed);
-  }
-  return shape.has_float_gains ? make_typed<std::int32_t, float>(shape, rows, seed)
-                               : make_typed<std::int32_t, double>(shape, rows, seed);
+  return with_types(shape, [&](auto flag, auto gain) {
+    return make_typed<decltype(flag), decltype(gain)>(shape, rows, seed);
+  });
+}
+
+std::string task_of(const Shape& shape) {
+  return with_types(shape, [&](auto flag, auto gain) {
+    return Workload<decltype(flag), decltype(gain)>::task_name(shape.row_major);
+  });
 }
 
 /// A case at one size alone, by default its largest.
@@ -71,7 +83,9 @@ harness::Case single(const Shape& shape, const std::string& suffix = "", std::in
           {{{"flag_type", shape.has_byte_flags ? "uint8" : "int32"},
             {"gain_type", shape.has_float_gains ? "float32" : "float64"}},
            {{"assigned_share", {shape.assigned_share}}},
-           extents}};
+           extents},
+          std::nullopt,
+          task_of(shape)};
 }
 
 harness::Case draw_shape(harness::Random& random, double bytes) {
@@ -84,12 +98,14 @@ harness::Case draw_shape(harness::Random& random, double bytes) {
                     coin()};
   const double rows =
       std::ceil(bytes / (shape.has_float_gains ? 4 : 8) / static_cast<double>(shape.columns));
-  return harness::one_shape(
-      harness::join("j", shape.group_size, "-c", shape.columns,
-                    shape.has_byte_flags ? "-u8" : "-i32", shape.has_float_gains ? "-f32" : "-f64",
-                    shape.row_major ? "-right" : "-left"),
-      "rows", std::llround(rows),
-      [=](std::uint64_t seed) { return make_workload(shape, rows, seed); });
+  return with_task(
+      harness::one_shape(harness::join("j", shape.group_size, "-c", shape.columns,
+                                       shape.has_byte_flags ? "-u8" : "-i32",
+                                       shape.has_float_gains ? "-f32" : "-f64",
+                                       shape.row_major ? "-right" : "-left"),
+                         "rows", std::llround(rows),
+                         [=](std::uint64_t seed) { return make_workload(shape, rows, seed); }),
+      task_of(shape));
 }
 
 /// A case from one group up.

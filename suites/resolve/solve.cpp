@@ -66,5 +66,6 @@ std::vector<harness::Solver> harness::make_solvers() {
            resolve_suite::variant_names(),
            {"--assigned", "--gain", "--group-size"},
            {},
-           resolve_suite::open}};
+           resolve_suite::open,
+           "--gain"}};
 }

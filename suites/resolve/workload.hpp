@@ -20,6 +20,10 @@ class Workload final : public harness::Workload {
     harness::require_memory(inputs + output + reference, inputs + reference);
   }
 
+  static std::string task_name(bool row_major) {
+    return harness::task_name<Flag, Gain>("ResolveTask", row_major ? "" : "Kokkos::LayoutLeft");
+  }
+
   explicit Workload(Input<Flag, Gain> input)
       : input_(std::move(input)),
         assigned_(input_.assigned),
@@ -35,6 +39,15 @@ class Workload final : public harness::Workload {
     return {[this, name] {
       return run(matrix(assigned_), matrix(gain_), input_.group_size, matrix(output_), name);
     }};
+  }
+
+  harness::TaskInput task() override {
+    const harness::TaskInput::Triple extents{input_.rows, input_.columns, 1};
+    return {task_name(input_.row_major),
+            {harness::task_input<Flag>("assigned", assigned_, extents),
+             harness::task_input<Gain>("gain", gain_, extents),
+             as_output(harness::task_input<Flag>("output", output_, extents))},
+            {input_.group_size}};
   }
 
   harness::Outputs outputs() override { return {output_}; }

@@ -103,16 +103,19 @@ std::vector<std::uint64_t> morton_codes(std::int64_t size, std::uint64_t seed) {
 /// With values, each is its key's position in the input.
 template <class Key>
 harness::Case swept(const std::string& name, MakeKeys<Key> make_keys, bool with_values = false) {
-  return {name, "keys", harness::powers_of(2, most_swept, {largest}),
-          harness::powers_of(16, most_swept), [=](std::int64_t size, std::uint64_t seed) {
-            Workload<Key>::require_memory(static_cast<double>(size), with_values);
-            Items<Key> input{make_keys(size, seed)};
-            if (with_values) {
-              std::vector<Value>& values = input.values.emplace(input.keys.size());
-              std::iota(values.begin(), values.end(), Value{0});
-            }
-            return std::make_unique<CaseWorkload<Key>>(std::move(input));
-          }};
+  harness::Case made{name, "keys", harness::powers_of(2, most_swept, {largest}),
+                     harness::powers_of(16, most_swept),
+                     [=](std::int64_t size, std::uint64_t seed) {
+                       Workload<Key>::require_memory(static_cast<double>(size), with_values);
+                       Items<Key> input{make_keys(size, seed)};
+                       if (with_values) {
+                         std::vector<Value>& values = input.values.emplace(input.keys.size());
+                         std::iota(values.begin(), values.end(), Value{0});
+                       }
+                       return std::make_unique<CaseWorkload<Key>>(std::move(input));
+                     }};
+  made.task = Workload<Key>::task_name(with_values, false);
+  return made;
 }
 
 harness::Case with_one_more_key(harness::Case powers) {
@@ -145,6 +148,7 @@ harness::Case rows(const std::string& name, const DrawLength& draw_length) {
         return std::make_unique<CaseWorkload<std::uint32_t>>(std::move(input));
       }};
   segmented.peers = segment_peer_names();
+  segmented.task = Workload<std::uint32_t>::task_name(false, true);
   return segmented;
 }
 
@@ -182,8 +186,9 @@ std::vector<harness::Case> cases() {
 harness::Case draw_shape(harness::Random& random, double bytes) {
   const harness::Case source = cases()[random.between(0, 5)];
   const std::int64_t size = harness::draw_magnitude(random, bytes / 1e4 + 1, bytes / 200 + 1);
-  return harness::one_shape(source.name, "keys", size,
-                            [=](std::uint64_t seed) { return source.make(size, seed); });
+  return with_task(harness::one_shape(source.name, "keys", size,
+                                      [=](std::uint64_t seed) { return source.make(size, seed); }),
+                   source.task);
 }
 
 }  // namespace

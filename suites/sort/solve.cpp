@@ -83,5 +83,6 @@ std::vector<harness::Solver> harness::make_solvers() {
            sort_suite::variant_names(),
            {"--keys", "--values", "--values-out", "--axis", "--offsets"},
            {"--descending"},
-           sort_suite::open}};
+           sort_suite::open,
+           "--keys"}};
 }

@@ -56,6 +56,11 @@ class Workload : public harness::Workload {
     }
   }
 
+  static std::string task_name(bool has_values, bool has_offsets) {
+    if (has_offsets) return harness::task_name<Key>("SortSegmentsTask");
+    return harness::task_name<Key>(has_values ? "SortPairsTask" : "SortTask");
+  }
+
   /// For a single run it keeps only the copy that is sorted.
   Workload(Items<Key> input, bool descending, harness::Purpose purpose = harness::Purpose::measure)
       : descending_(descending),
@@ -72,6 +77,15 @@ class Workload : public harness::Workload {
 
   harness::Trial prepare(const std::string& name) override {
     return {[this, name] { return run(sorted_.arguments(descending_), name); }};
+  }
+
+  harness::TaskInput task() override {
+    if (descending_ || sorted_.matrix || (sorted_.has_values && sorted_.offsets)) return {};
+    harness::TaskInput input{task_name(sorted_.has_values, sorted_.offsets.has_value()),
+                             {as_output(task_input("keys", sorted_.keys))}};
+    if (sorted_.has_values) input.arrays.push_back(as_output(task_input("values", sorted_.values)));
+    if (sorted_.offsets) input.arrays.push_back(task_input("offsets", *sorted_.offsets));
+    return input;
   }
 
   harness::Outputs outputs() override { return {sorted_.keys, sorted_.values}; }

@@ -81,7 +81,9 @@ harness::Case make_case(const std::string& name, const harness::Sizes& window,
           harness::powers_of(2, most_swept, {map_size}),
           harness::powers_of(16, most_swept, {map_size}),
           make,
-          define(window, stride, function, input_at)};
+          define(window, stride, function, input_at),
+          std::nullopt,
+          function.task_name()};
 }
 
 /// The taps that are read weigh 1, 2, 3 and so on, scaled to a sum of 1 or less.
@@ -121,10 +123,14 @@ harness::Case filter_case(const std::string& name, const std::string& filter_nam
   const auto make = [=](std::int64_t size, std::uint64_t seed) {
     return make_workload({extents_of(input_at(size)), filter.window}, function, filter.plain, seed);
   };
-  return {
-      name,  "elements",
-      sizes, sizes,
-      make,  define({filter.window.begin(), filter.window.begin() + 3}, {}, function, input_at)};
+  return {name,
+          "elements",
+          sizes,
+          sizes,
+          make,
+          define({filter.window.begin(), filter.window.begin() + 3}, {}, function, input_at),
+          std::nullopt,
+          function.task_name()};
 }
 
 /// The names have the extents in the caller's order.
@@ -133,11 +139,13 @@ harness::Case draw_array(const Filter<T>& filter, harness::Random& random, doubl
   harness::Sizes extents = harness::draw_extents(random, bytes / sizeof(T), filter.rank);
   const Geometry geometry{extents_of(extents), filter.window};
   if (filter.is_right) std::reverse(extents.begin(), extents.end());
-  return harness::one_shape(filter.name + '-' + harness::name_of(extents), "elements",
-                            count_of(geometry.input), [=](std::uint64_t seed) {
-                              return make_workload(geometry, function_of(filter), filter.plain,
-                                                   seed);
-                            });
+  return with_task(harness::one_shape(filter.name + '-' + harness::name_of(extents), "elements",
+                                      count_of(geometry.input),
+                                      [=](std::uint64_t seed) {
+                                        return make_workload(geometry, function_of(filter),
+                                                             filter.plain, seed);
+                                      }),
+                   function_of(filter).task_name());
 }
 
 /// Sums of floats or doubles with few taps are bound by memory, and the others by arithmetic.

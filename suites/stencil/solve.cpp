@@ -163,5 +163,6 @@ std::vector<harness::Solver> harness::make_solvers() {
            stencil_suite::variant_names(),
            {"--input", "--weights", "--op", "--window", "--shape", "--stride", "--padding"},
            {},
-           stencil_suite::open}};
+           stencil_suite::open,
+           "--input"}};
 }

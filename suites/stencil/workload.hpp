@@ -23,6 +23,12 @@ struct Function {
   bool offers_matrix = true;
 
   int outputs() const { return weights.empty() ? 1 : static_cast<int>(weights.size()); }
+
+  /// A task is one weighted sum of floats or doubles.
+  std::string task_name() const {
+    const bool is_one_sum = outputs() == 1 && reduction == Reduction::sum;
+    return std::is_floating_point_v<T> && is_one_sum ? harness::task_name<T>("StencilTask") : "";
+  }
 };
 
 /// As a double, since it may be too large for an integer.
@@ -77,6 +83,23 @@ class Workload final : public harness::Workload {
     if (name != "spmv") return {run};
     require_matrix_memory();
     return {run, "the matrix is assembled before the timing; the call waits for the device"};
+  }
+
+  harness::TaskInput task() override {
+    if (function_.task_name().empty()) return {};
+    if (function_.weights.empty()) {
+      weights_ = harness::DeviceArray<T>(std::vector<T>(count_of(geometry_.window), 1));
+    }
+    const auto array = [](const char* name, const auto& memory, const Extents& extents) {
+      return harness::task_input<T>(name, memory, {extents[0], extents[1], extents[2]});
+    };
+    const Extents& stride = geometry_.stride;
+    return {function_.task_name(),
+            {array("input", input_, geometry_.input), array("weights", weights_, geometry_.window),
+             as_output(array("output", outputs_[0], geometry_.output()))},
+            {stride[0], stride[1], stride[2], geometry_.before(0), geometry_.before(1),
+             geometry_.before(2)},
+            {static_cast<double>(function_.padding)}};
   }
 
   harness::Outputs outputs() override { return {outputs_.begin(), outputs_.end()}; }

@@ -37,9 +37,10 @@ std::unique_ptr<harness::Workload> make_dense(const Layout& layout, bool is_prep
                                               std::int64_t nodes, std::uint64_t seed) {
   // The floor fills a second matrix.
   harness::require_memory(2 * sizeof(double) * std::pow(static_cast<double>(nodes), 2));
-  return std::make_unique<DenseWorkload>(
-      is_prepared ? prepared_terrain_of(layout, seed) : terrain_of(layout, seed),
-      spread_nodes(layout, nodes, seed), longest_edge);
+  const Terrain terrain =
+      is_prepared ? prepared_terrain_of(layout, seed) : terrain_of(layout, seed);
+  return std::make_unique<DenseWorkload>(terrain, spread_nodes(*terrain.world(), nodes, seed),
+                                         longest_edge);
 }
 
 void require_graph_memory(std::int64_t nodes) {
@@ -54,24 +55,27 @@ std::unique_ptr<harness::Workload> make_graph(std::int64_t nodes, std::uint64_t 
   require_graph_memory(nodes);
   const double radius = std::min(
       longest_edge, std::sqrt(graph_neighbours * 510 * 510 / (pi * static_cast<double>(nodes))));
-  return std::make_unique<GraphWorkload>(prepared_terrain_of(boxes, seed),
-                                         spread_nodes(boxes, nodes, seed), radius);
+  const Terrain terrain = prepared_terrain_of(boxes, seed);
+  return std::make_unique<GraphWorkload>(terrain, spread_nodes(*terrain.world(), nodes, seed),
+                                         radius);
 }
 
 /// The radius is 0.5 m at 2^17 nodes, and keeps as many neighbours in range at other sizes.
 std::unique_ptr<harness::Workload> make_crowded(std::int64_t nodes, std::uint64_t seed) {
   require_graph_memory(nodes);
   const double radius = 0.5 * std::cbrt(0x1p17 / static_cast<double>(nodes));
-  return std::make_unique<GraphWorkload>(prepared_terrain_of(rooms, seed),
-                                         crowded_nodes(rooms, 0.02, nodes, seed), radius);
+  const Terrain terrain = prepared_terrain_of(rooms, seed);
+  return std::make_unique<GraphWorkload>(
+      terrain, crowded_nodes(*terrain.world(), 0.02, nodes, seed), radius);
 }
 
 std::unique_ptr<harness::Workload> make_segments(std::int64_t count, std::uint64_t seed) {
   const double bytes = 2 * sizeof(Position) * static_cast<double>(count);
   harness::require_memory(2 * bytes, bytes);
-  const std::shared_ptr<const World> world = terrain_of(boxes, seed).world();
+  const Terrain terrain = prepared_terrain_of(boxes, seed);
+  const std::shared_ptr<const World> world = terrain.world();
   return std::make_unique<SegmentsWorkload>(
-      prepared_terrain_of(boxes, seed), spread_nodes(boxes, count, seed),
+      terrain, spread_nodes(*world, count, seed),
       harness::random_vector<Position>(count, seed, [&](harness::Random& random) {
         const Position start = free_position(*world, random);  // The same as spread_nodes drew.
         return position_near(*world, start, random);
@@ -99,12 +103,16 @@ std::string name_of(const Layout& layout) {
                        layout.room > 0 ? "-rooms" : "-boxes", layout.room + layout.boxes);
 }
 
+harness::Case with_dense_task(harness::Case source) {
+  return with_task(std::move(source), harness::task_name<double>(DenseWorkload::task_stem));
+}
+
 harness::Case draw_dense(harness::Random& random, double bytes) {
   const Layout layout = draw_layout(random, bytes);
   const std::int64_t nodes = std::llround(std::sqrt(bytes / sizeof(double)));
-  return harness::one_shape(name_of(layout), "nodes", nodes, [=](std::uint64_t seed) {
-    return make_dense(layout, true, nodes, seed);
-  });
+  return with_dense_task(harness::one_shape(
+      name_of(layout), "nodes", nodes,
+      [=](std::uint64_t seed) { return make_dense(layout, true, nodes, seed); }));
 }
 
 /// The radius puts `graph_neighbours` in range, or fewer where it is lower than the map.
@@ -122,8 +130,8 @@ harness::Case draw_graph(harness::Random& random, double bytes) {
         const double radius =
             share * terrain.world()->voxel_size *
             std::sqrt(graph_neighbours * area / (pi * static_cast<double>(nodes)));
-        return std::make_unique<GraphWorkload>(terrain, crowded_nodes(layout, share, nodes, seed),
-                                               radius);
+        return std::make_unique<GraphWorkload>(
+            terrain, crowded_nodes(*terrain.world(), share, nodes, seed), radius);
       });
 }
 
@@ -146,12 +154,14 @@ std::vector<harness::Case> make_cases() {
        dense_on(boxes, false)},
       {"dense-rooms", "nodes", {1 << 14}, {1 << 14}, dense_on(rooms)},
       {"dense-floor-plan", "nodes", {1 << 14}, {1 << 14}, dense_on(floor_plan)}};
+  for (harness::Case& dense : cases) dense = with_dense_task(dense);
   if (has_graph) {
     cases.push_back({"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_graph});
     cases.push_back({"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded});
   }
   cases.push_back(
       {"segments", "segments", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_segments});
+  cases.back().task = harness::task_name<double>(SegmentsWorkload::task_stem);
   return cases;
 }
 

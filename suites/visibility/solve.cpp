@@ -124,5 +124,6 @@ std::vector<harness::Solver> harness::make_solvers() {
            {"--map", "--positions", "--footprint", "--voxel", "--radius", "--offsets-out",
             "--columns-out"},
            {},
-           visibility_suite::open}};
+           visibility_suite::open,
+           "--positions"}};
 }

@@ -9,6 +9,29 @@
 #include "harness/runtime.hpp"
 
 namespace visibility_suite {
+namespace {
+
+/// The task `stem` with the map and then `arrays`. There is none for a map with options.
+harness::TaskInput task_on(const Map& map, const char* stem,
+                           const std::vector<harness::TaskInput::Array>& arrays) {
+  if (map.footprint.offsets != pentathlon::Footprint{}.offsets) return {};
+  const auto of_type = [&](auto voxel) {
+    using T = decltype(voxel);
+    return harness::TaskInput{harness::task_name<T>(stem),
+                              {harness::task_input<T>("map", map.voxels, map.extent, map.stride)},
+                              {},
+                              {map.voxel_size.metres}};
+  };
+  harness::TaskInput input = map.type == VoxelType::real ? of_type(0.0) : of_type(std::uint8_t{});
+  input.arrays.insert(input.arrays.end(), arrays.begin(), arrays.end());
+  return input;
+}
+
+harness::TaskInput::Array task_points(const char* name, const Points& points) {
+  return harness::task_input<double>(name, points.device, {points.count(), 3, 1});
+}
+
+}  // namespace
 
 Points::Points(std::vector<Position> positions) : host(std::move(positions)), device(3 * count()) {
   device.write(host.data(), device.bytes());
@@ -33,6 +56,15 @@ harness::Trial DenseWorkload::prepare(const std::string& name) {
   }};
 }
 
+harness::TaskInput DenseWorkload::task() {
+  const auto distances =
+      harness::task_input<double>("distances", distances_, {nodes_.count(), nodes_.count(), 1});
+  harness::TaskInput input =
+      task_on(terrain_.map, task_stem, {task_points("positions", nodes_), as_output(distances)});
+  input.reals.push_back(radius_);
+  return input;
+}
+
 harness::Check DenseWorkload::check() {
   if (!expected_) {
     const Rows rows = reference_graph(*terrain_.world(), nodes_.host, radius_);
@@ -42,7 +74,7 @@ harness::Check DenseWorkload::check() {
         indices[entry] = row * nodes_.count() + rows.columns[entry];
       }
     }
-    expected_ = harness::Expected("D", rows.values).zero_except_at(indices);
+    expected_ = harness::Expected("distances", rows.values).zero_except_at(indices);
   }
   return expected_->compare(distances_);
 }
@@ -135,6 +167,12 @@ harness::Trial SegmentsWorkload::prepare(const std::string& name) {
   return {[this, name] {
     return run_segments(terrain_.map, starts_.matrix(), ends_.matrix(), flags_, name);
   }};
+}
+
+harness::TaskInput SegmentsWorkload::task() {
+  return task_on(terrain_.map, task_stem,
+                 {task_points("starts", starts_), task_points("ends", ends_),
+                  as_output(task_input("flags", flags_))});
 }
 
 harness::Check SegmentsWorkload::check() {

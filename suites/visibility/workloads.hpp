@@ -30,11 +30,14 @@ struct Terrain {
 
 class DenseWorkload final : public harness::Workload {
  public:
+  static constexpr const char* task_stem = "VisibilityTask";
+
   /// The map counts as traffic unless it is prepared.
   DenseWorkload(Terrain terrain, std::vector<Position> nodes, double radius);
 
   harness::Traffic traffic() override;
   harness::Trial prepare(const std::string& name) override;
+  harness::TaskInput task() override;
   harness::Outputs outputs() override { return {distances_}; }
   harness::Check check() override;
 
@@ -80,10 +83,13 @@ class GraphWorkload final : public harness::Workload {
 
 class SegmentsWorkload final : public harness::Workload {
  public:
+  static constexpr const char* task_stem = "VisibilitySegmentsTask";
+
   SegmentsWorkload(Terrain terrain, std::vector<Position> starts, std::vector<Position> ends);
 
   harness::Traffic traffic() override;
   harness::Trial prepare(const std::string& name) override;
+  harness::TaskInput task() override;
   harness::Outputs outputs() override { return {flags_}; }
   harness::Check check() override;
 

@@ -4,6 +4,8 @@
 #include <memory>
 #include <tuple>
 
+#include "harness/suite.hpp"
+
 namespace visibility_suite {
 namespace {
 
@@ -73,7 +75,7 @@ const Terrain& terrain_of(const Layout& layout, std::uint64_t seed) {
 }
 
 Terrain prepared_terrain_of(const Layout& layout, std::uint64_t seed) {
-  const Terrain& terrain = terrain_of(layout, seed);
+  const Terrain& terrain = terrain_of(layout, harness::lasting_part(seed));
   return {prepared(terrain.map), terrain.world};
 }
 
@@ -89,19 +91,17 @@ Position free_position(const World& world, harness::Random& random) {
   }
 }
 
-std::vector<Position> spread_nodes(const Layout& layout, std::int64_t count, std::uint64_t seed) {
-  const std::shared_ptr<const World> world = terrain_of(layout, seed).world();
+std::vector<Position> spread_nodes(const World& world, std::int64_t count, std::uint64_t seed) {
   return harness::random_vector<Position>(
-      count, seed, [&](harness::Random& random) { return free_position(*world, random); });
+      count, seed, [&](harness::Random& random) { return free_position(world, random); });
 }
 
-std::vector<Position> crowded_nodes(const Layout& layout, double share, std::int64_t count,
+std::vector<Position> crowded_nodes(const World& world, double share, std::int64_t count,
                                     std::uint64_t seed) {
-  const double voxel_size = terrain_of(layout, seed).world()->voxel_size;
   return harness::random_vector<Position>(count, seed, [&](harness::Random& random) {
     const auto metres = [&](int axis, double part) {
-      return (0.5 + part * (random.unit() - 0.5)) * static_cast<double>(layout.extent[axis] - 1) *
-             voxel_size;
+      return (0.5 + part * (random.unit() - 0.5)) * static_cast<double>(world.extent[axis] - 1) *
+             world.voxel_size;
     };
     return Position{metres(0, share), metres(1, share), metres(2, 1)};
   });

@@ -20,16 +20,17 @@ struct Layout {
 
 /// The latest is kept, since all sizes of a case have the same.
 const Terrain& terrain_of(const Layout& layout, std::uint64_t seed);
+/// Of the seed's lasting part.
 Terrain prepared_terrain_of(const Layout& layout, std::uint64_t seed);
 
 /// The centre of a random free voxel.
 Position free_position(const World& world, harness::Random& random);
 
 /// One `free_position` for each stream of the seed.
-std::vector<Position> spread_nodes(const Layout& layout, std::int64_t count, std::uint64_t seed);
+std::vector<Position> spread_nodes(const World& world, std::int64_t count, std::uint64_t seed);
 
 /// Anywhere in the middle `share` of the map's length and breadth, at any height.
-std::vector<Position> crowded_nodes(const Layout& layout, double share, std::int64_t count,
+std::vector<Position> crowded_nodes(const World& world, double share, std::int64_t count,
                                     std::uint64_t seed);
 
 }  // namespace visibility_suite

@@ -80,6 +80,8 @@ Runtime::~Runtime() {
 
 const Exec& exec() { return current_instance->exec; }
 
+const void* exec_address() { return &exec(); }
+
 pentathlon::Workspace<Exec>& workspace() { return current_instance->workspace; }
 
 void swap_instances() {

@@ -40,14 +40,39 @@ void flush_caches() {
                                     ReadAll{static_cast<char*>(buffer.address())});
 }
 
-double wall_time(const std::function<void()>& call) {
+double wall_time(const std::function<void()>& call, void (*wait)() = fence) {
   using Clock = std::chrono::steady_clock;
-  fence();
+  wait();
   const Clock::time_point start = Clock::now();
   call();
-  fence();
+  wait();
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
 }
+
+/// Waits for every stream, and not only for the instance's.
+void fence_device() {
+#ifdef GPU_API
+  check_gpu(GPU_API(DeviceSynchronize)());
+  check_gpu(GPU_API(GetLastError)());
+#else
+  fence();
+#endif
+}
+
+/// CUDA lets a program set part of L2 aside, for lines that no flush evicts.
+void forbid_persisting_lines() {
+#ifdef KOKKOS_ENABLE_CUDA
+  if (gpu_properties().persistingL2CacheMaxSize == 0) return;
+  cudaStreamAttrValue no_window = {};
+  check_gpu(
+      cudaStreamSetAttribute(gpu_stream(), cudaStreamAttributeAccessPolicyWindow, &no_window));
+  check_gpu(cudaCtxResetPersistingL2Cache());
+  // Under MIG or MPS nothing can be set aside, and this call fails.
+  if (cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 0) != cudaSuccess) forget_gpu_error();
+#endif
+}
+
+void do_nothing() {}
 
 #ifdef GPU_API
 /// Holds the stream back while the host queues the timed launches. The bound, about a millisecond,
@@ -74,13 +99,15 @@ class EventTimer {
     open_ = static_cast<int*>(flag);
   }
 
-  double time(const std::function<void()>& call) {
+  double time(const GuardedCall& steps) {
     GPU_API(Stream_t) stream = gpu_stream();
     *open_ = 0;
     hold_until_open<<<1, 1, 0, stream>>>(open_);
+    steps.load();
     check_gpu(GPU_API(EventRecord)(start_, stream));
-    call();
+    steps.call();
     check_gpu(GPU_API(EventRecord)(stop_, stream));
+    steps.unload();
     *open_ = 1;
     fence();
     float milliseconds = 0;
@@ -94,12 +121,17 @@ class EventTimer {
   volatile int* open_ = nullptr;
 };
 
-double device_time(const std::function<void()>& call) {
+double device_time(const GuardedCall& steps) {
   static EventTimer timer;
-  return timer.time(call);
+  return timer.time(steps);
 }
 #else
-double device_time(const std::function<void()>& call) { return wall_time(call); }
+double device_time(const GuardedCall& steps) {
+  steps.load();
+  const double time_us = wall_time(steps.call);
+  steps.unload();
+  return time_us;
+}
 #endif
 
 }  // namespace
@@ -107,7 +139,26 @@ double device_time(const std::function<void()>& call) { return wall_time(call); 
 double time_once(Mode mode, const std::function<void()>& call) {
   if (mode == Mode::warm) return wall_time(call);
   flush_caches();
-  return device_time(call);
+  return device_time({do_nothing, call, do_nothing});
+}
+
+double time_guarded(Mode mode, const GuardedCall& steps) {
+  double time_us = 0;
+  if (mode == Mode::warm) {
+    steps.load();
+    time_us = wall_time(steps.call, fence_device);
+    steps.unload();
+  } else {
+    forbid_persisting_lines();
+    // The host makes the call while the stream is held, so the input must arrive only after that.
+    const auto load_and_flush = [&] {
+      steps.load();
+      flush_caches();
+    };
+    time_us = device_time({load_and_flush, steps.call, steps.unload});
+  }
+  fence_device();
+  return time_us;
 }
 
 }  // namespace harness

@@ -61,7 +61,10 @@ def test_right_variants_keep_their_samples_beside_a_floor(measure):
 
 @pytest.mark.parametrize(
     ("fault", "message"),
-    [("wrong", "first run: 1 mismatched; to[99] is"), ("stale", "last timed run: 100 mismatched")],
+    [
+        ("wrong", "first run: 1 mismatched; to[99] was never written"),
+        ("stale", "last timed run: 100 mismatched"),
+    ],
 )
 def test_a_wrong_variant_gets_no_time_and_exit_code_1(measure, fault, message):
     process = measure(PLANTED_FAULT=fault)

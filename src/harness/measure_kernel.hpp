@@ -1,0 +1,26 @@
+#pragma once
+
+// Measures a kernel that is not ours, and so may have been tuned against the score. Each call gets
+// an input that no call had before, and each is checked. docs/own-kernel.md has the reasons.
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "harness/measure.hpp"
+#include "harness/task_input.hpp"
+
+namespace harness {
+
+/// Makes the input of one call.
+using Draw = std::function<std::shared_ptr<Workload>(std::uint64_t seed)>;
+
+/// The first call has the input of `seed`, and the others unpredictable ones with its
+/// `lasting_part`. A failure ends up in the row, and is not thrown.
+Row measure_kernel(const UserKernel& kernel, const Draw& draw, std::uint64_t seed, const RowId& id,
+                   const Method& method = {});
+
+/// Leaves the kernel's answer in the outputs of `workload`. Returns whether it is right.
+bool solve_with_kernel(const UserKernel& kernel, Workload& workload);
+
+}  // namespace harness
