@@ -46,7 +46,8 @@ def _groups(build: Path) -> list[Group]:
         if target and not file.is_relative_to(build):
             targets.setdefault(target[1], Group(_flags(entry["command"]))).files.append(file)
     built = {file for group in targets.values() for file in group.files}
-    programs = [*CHECKOUT.glob("examples/**/*.cpp"), *CHECKOUT.glob("tests/install/**/*.cpp")]
+    folders = ("examples", "tests/install", "tests/scripts", "scripts")
+    programs = [file for folder in folders for file in CHECKOUT.glob(f"{folder}/**/*.cpp")]
     with_kokkos = targets["harness_device"].flags
     return [*targets.values(), *(Group(with_kokkos, [file]) for file in set(programs) - built)]
 

@@ -39,6 +39,7 @@ COMMANDS = {
     "test": Command("build everything and run the tests"),
     "build": Command("install what is missing and build everything", wanted=("psutil",)),
     "list": Command("list the operations and their variants"),
+    "new": Command("write a first attempt at a kernel, or a problem of your own"),
     "compare": Command(
         "rank the variants of a run, or judge a run against another", interpreter.ANALYSIS_MODULES
     ),

@@ -8,12 +8,17 @@ import re
 def add_device_and_timeout(parser: argparse.ArgumentParser) -> None:
     """For the commands that start benchmark programs."""
     parser.add_argument("--device", metavar="N", type=_device, help="the GPU, counted from 0")
+    add_timeout(parser, "one row")
+
+
+def add_timeout(parser: argparse.ArgumentParser, subject: str) -> None:
+    """The time after which `subject` counts as hung."""
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
         type=_seconds,
         default=120.0,
-        help="how long one row may take before it counts as hung (default: 120)",
+        help=f"how long {subject} may take before it counts as hung (default: 120)",
     )
 
 

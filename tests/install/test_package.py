@@ -1,5 +1,6 @@
 """The package as its users get it: installed, fetched from git, and as a tarball."""
 
+import itertools
 import json
 import os
 import shutil
@@ -88,13 +89,19 @@ def build_project(settings, has_device, tmp_path):
     return build_project
 
 
-def check_main_job(prefix, has_device, folder):
+def installed_command(prefix, folder):
     environment = {**os.environ, "PENTATHLON_PYTHON": sys.executable}
+    environment["XDG_CACHE_HOME"] = str(folder / "cache")
     del environment["PENTATHLON_BUILD_DIR"]
 
     def pentathlon(*arguments):
         return run(prefix / "bin" / "pentathlon", *arguments, cwd=folder, env=environment)
 
+    return pentathlon
+
+
+def check_main_job(prefix, has_device, folder):
+    pentathlon = installed_command(prefix, folder)
     assert "branchless" in json.loads(pentathlon("list", "--format", "json"))["resolve"]
     if has_device:
         pentathlon("run", "resolve", "--size", "5", "--out", "run")
@@ -108,6 +115,37 @@ def test_the_examples_build_against_the_installed_package(installed, build_proje
 
 def test_the_installed_command_runs_outside_the_checkout(installed, has_device, tmp_path):
     check_main_job(installed, has_device, tmp_path)
+
+
+def test_a_users_kernel_ranks_from_the_installed_package(installed, has_device, tmp_path):
+    if not has_device:
+        pytest.skip("there is no usable GPU")
+    pentathlon = installed_command(installed, tmp_path)
+    pentathlon("new", "sort", "mine.cpp")
+    ranking = pentathlon("run", "sort", "--with", "mine.cpp", "--size", "100", "--rounds", "1")
+    assert "mine takes" in ranking
+
+
+def test_a_users_problem_builds_and_works_with_each_command(
+    installed, settings, has_device, tmp_path
+):
+    pentathlon = installed_command(installed, tmp_path)
+    pentathlon("new", "--problem", "axpy", "project")
+    assert len((tmp_path / "project" / "axpy.cpp").read_text().splitlines()) < 80
+    compiler = f"-DCMAKE_CXX_COMPILER={settings['CMAKE_CXX_COMPILER']}"
+    run("cmake", "-Sproject", "-Bbuilt", compiler, f"-DCMAKE_PREFIX_PATH={installed}", cwd=tmp_path)
+    run("cmake", "--build", "built", cwd=tmp_path)
+    if not has_device:
+        return
+
+    pentathlon("run", "--build-dir", "built", "--size", "1000", "--rounds", "1", "--out", "run")
+    rows = json.loads(pentathlon("compare", "run", "--format", "json"))
+    timed = {(row["variant"], row["mode"]) for row in rows if row["verified"]}
+    assert timed >= set(itertools.product(["naive", "fused"], ["cold", "warm"]))
+    pentathlon("report", "run", "--out", "page.html")
+    assert "axpy/uniform" in (tmp_path / "page.html").read_text()
+    rows = ["--size", "10", "--filter", "warm", "--threshold", "1000", "--format", "json"]
+    assert "fused" in pentathlon("gate", "built", "built", *rows)
 
 
 def test_each_public_header_compiles_alone(installed, build_project, tmp_path):

@@ -26,7 +26,9 @@ class Bench:
     def __init__(self, path: Path, device: int | None = None, flags: Sequence[str] = ()) -> None:
         self.path = path
         self.device = device
-        self._flags = flags
+        self.flags = flags
+        #: The programs of the user's own kernels for this problem, by name.
+        self.guests: dict[str, Bench] = {}
         self._descriptor = os.open(path, os.O_RDONLY)
 
     @cached_property
@@ -49,6 +51,11 @@ class Bench:
         """Tells builds apart that the context does not, such as two with uncommitted changes."""
         with self._program().open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+
+    @property
+    def case_names(self) -> list[str]:
+        """Of all its operations."""
+        return [case["name"] for each in self.description["operations"] for case in each["cases"]]
 
     @property
     def on_gpu(self) -> bool:
@@ -77,7 +84,7 @@ class Bench:
 
     def command(self, *flags: str) -> list[str | Path]:
         """The command line that runs it. Its device is in `environment`."""
-        return [self._program(), *self._flags, *flags]
+        return [self._program(), *self.flags, *flags]
 
     def failure(self, code: int, messages: Sequence[str]) -> EnvironmentFailedError:
         """The error for a program that could not work at all, given its last lines of stderr."""

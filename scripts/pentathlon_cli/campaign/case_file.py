@@ -15,6 +15,7 @@ from pentathlon_cli.results.entries import Entry, by_row, entries_of
 from pentathlon_cli.results.rows import RowKey
 
 DIGEST_KEY = "binary_digest"
+GUESTS_KEY = "own_kernel_digests"
 
 _PRIVATE_KEYS = ("host_name", "executable")
 _TIME_CAP_US = 1e6
@@ -84,7 +85,11 @@ class CaseFile:
     def add_untimed(self, rows: Iterable[RowKey], number: int, status: str, reason: str) -> None:
         """Record rows that the program could not report on itself."""
         for row in rows:
-            facts = {"kind": self.case.kinds[row.variant], "size_unit": self.case.size_unit}
+            facts = {
+                "kind": self.case.kinds[row.variant],
+                "size_unit": self.case.size_unit,
+                "own_kernel": row.variant in self.case.bench.guests,
+            }
             self._put(row, number, entries_of(row, status, [], error_message=reason, **facts))
 
     def document(self) -> dict[str, Any]:
@@ -96,8 +101,11 @@ class CaseFile:
         order = sorted(
             self.rows, key=lambda row: (point_of(row), places.get(row.variant, len(places)))
         )
+        digests: dict[str, Any] = {DIGEST_KEY: self.case.bench.digest}
+        if guests := self.case.bench.guests:
+            digests[GUESTS_KEY] = {name: guest.digest for name, guest in guests.items()}
         return {
-            "context": self.context | {DIGEST_KEY: self.case.bench.digest} | self._marks,
+            "context": self.context | digests | self._marks,
             "benchmarks": [
                 entry
                 | {

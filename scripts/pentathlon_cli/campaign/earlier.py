@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pentathlon_cli.campaign import folder as folders
 from pentathlon_cli.campaign.bench import Bench
-from pentathlon_cli.campaign.case_file import DIGEST_KEY, file_name
+from pentathlon_cli.campaign.case_file import DIGEST_KEY, GUESTS_KEY, file_name
 from pentathlon_cli.campaign.plan import CasePlan
 from pentathlon_cli.campaign.request import Shard
 from pentathlon_cli.errors import BadInputError
@@ -65,15 +65,15 @@ def require_same_build(folder: Path, benches: Sequence[Bench]) -> None:
         raise BadInputError(
             f"{folder} holds shards, such as {shards[0].name}; resume each with --shard"
         )
-    digests = {bench.description["problem"]: bench.digest for bench in benches}
+    by_problem = {bench.description["problem"]: bench for bench in benches}
     for file in _json_files(folder):
         document = read_document(file)
         for key, value in benches[0].context.items():
             if (old := document.context.get(key)) != str(value):
                 raise _other_build(file, f"its {key} is {old!r}, and now it is {str(value)!r}")
         problem = document.rows[0].key.problem if document.rows else None
-        if problem in digests and _digest_in(file) not in (None, digests[problem]):
-            raise _other_build(file, f"bench_{problem} has changed since")
+        if bench := by_problem.get(problem):
+            _require_same_programs(file, bench)
 
 
 def _other_build(file: Path, difference: str) -> BadInputError:
@@ -83,13 +83,19 @@ def _other_build(file: Path, difference: str) -> BadInputError:
     )
 
 
-def _digest_in(file: Path) -> str | None:
-    """None for a file that a benchmark program wrote by itself."""
+def _require_same_programs(file: Path, bench: Bench) -> None:
+    """A file that a benchmark program wrote by itself has no digests."""
     data = file.read_bytes()
     with suppress(gzip.BadGzipFile):
         data = gzip.decompress(data)
-    digest: str | None = json.loads(data)["context"].get(DIGEST_KEY)
-    return digest
+    context = json.loads(data)["context"]
+    if context.get(DIGEST_KEY, bench.digest) != bench.digest:
+        raise _other_build(file, f"bench_{bench.description['problem']} has changed since")
+    for name, digest in context.get(GUESTS_KEY, {}).items():
+        if name not in bench.guests:
+            raise _other_build(file, f"it has the kernel {name}, which no --with names")
+        if digest != bench.guests[name].digest:
+            raise _other_build(file, f"the kernel {name} has changed since")
 
 
 def _results(folder: Path, cases: Sequence[CasePlan]) -> list[Path]:

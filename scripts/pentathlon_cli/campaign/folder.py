@@ -94,6 +94,7 @@ def remembered(folder: Path) -> Request:
             bool(saved["python_peers"]),
             int(saved.get("rounds", 1)),
             None if saved.get("seed") is None else int(saved["seed"]),
+            tuple(map(str, saved.get("kernels", ()))),
         )
     except (ValueError, KeyError, TypeError, OverflowError):
         raise BadInputError(f"{path} is damaged; remove it, and give the run's flags") from None

@@ -19,6 +19,7 @@ from pentathlon_cli.campaign.progress import Progress
 from pentathlon_cli.campaign.request import Request
 from pentathlon_cli.console import StatusLine, say
 from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.guests import joining, linking
 from pentathlon_cli.results.document import GATE_KEY, parse_document
 from pentathlon_cli.results.rows import RowKey
 from pentathlon_cli.results.runs import Run, join_documents
@@ -71,13 +72,19 @@ def _plans(args: argparse.Namespace, request: Request) -> dict[str, list[plan.Ca
         if not any(problem in each for each in programs.values()):
             known = ", ".join(sorted({name for each in programs.values() for name in each}))
             raise BadInputError(f"there is no problem {problem!r} in either build, only {known}")
-    plans = {}
-    for side, paths in programs.items():
+    plans: dict[str, list[plan.CasePlan]] = {}
+    for side, paths in reversed(programs.items()):
         chosen = [path for name, path in paths.items() if name in (request.problems or paths)]
         if not chosen:
             raise BadInputError(f"{getattr(args, side)} has no bench_{request.problems[0]}")
         benches = [Bench(path, args.device, request.program_flags) for path in chosen]
         refuse_missing_device(benches[0])
+        if side == "new" or linking.kit_of(chosen[0].parent):
+            benches = joining.join(benches, request)
+        elif request.kernels:
+            say(f"{args.old} is of a release without --with, so only {args.new} has your kernels")
+            served = {case.problem for case in plans["new"]}
+            benches = [bench for bench in benches if bench.description["problem"] in served]
         plans[side] = plan.plan(benches, request)
     return plans
 

@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 from pathlib import Path
 
 from pentathlon_cli.campaign.attempt import Attempt, attempt
+from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.campaign.case_file import CaseFile
 from pentathlon_cli.campaign.plan import point_of
 from pentathlon_cli.results.rows import FLOOR, RowKey
@@ -41,16 +42,60 @@ def rotated(rows: Sequence[RowKey], steps: int) -> list[RowKey]:
 def measure_round(
     file: CaseFile, wanted: Sequence[RowKey], turn: Round, show: Callable[[RowKey | None], None]
 ) -> None:
-    """Add the round to the rows that lack it. A variant that crashes or hangs drops out."""
+    """Add the round to the rows that lack it."""
+    guests = file.case.bench.guests
+    _measure_ours(file, [row for row in wanted if row.variant not in guests], turn, show)
+    for name, guest in guests.items():
+        _measure_guest(file, guest, [row for row in wanted if row.variant == name], turn, show)
+
+
+def _round_flags(file: CaseFile, turn: Round) -> list[str]:
+    if not (turn.shared and file.case.bench.serves_rounds):
+        return []
+    return [f"--round={turn.shared / str(file.case).replace('/', '.')}"]
+
+
+def _measure_guest(
+    file: CaseFile,
+    guest: Bench,
+    wanted: Sequence[RowKey],
+    turn: Round,
+    show: Callable[[RowKey | None], None],
+) -> None:
+    """A fault ends the kernel's process and fails its row alone. A new process takes the rest."""
+    hangs = 0
+    before: RowKey | None = None
+    while True:
+        file.carry_time_caps()
+        if not (rows := file.missing(wanted, turn.number)):
+            return
+        # The rows that a crash took with it run first, so that the next crash cannot take them.
+        rows = [row for row in rows if before and point_of(row) < point_of(before)] or rows
+        if hangs >= _MOST_FAILURES and before and point_of(rows[0]) > point_of(before):
+            file.add_untimed(rows, turn.number, "skipped", f"not run, since {hangs} rows hung")
+            return
+        outcome = attempt(guest, rows, _round_flags(file, turn), turn.patience, show)
+        if outcome.rows:
+            file.add(outcome.rows, turn.number, outcome.context)
+        if outcome.interrupted:
+            raise KeyboardInterrupt
+        if outcome.failure and not outcome.rows:
+            before = outcome.running
+            file.add_untimed([before] if before else rows, turn.number, "failed", outcome.failure)
+            hangs += outcome.failure.startswith("hung")
+
+
+def _measure_ours(
+    file: CaseFile, wanted: Sequence[RowKey], turn: Round, show: Callable[[RowKey | None], None]
+) -> None:
+    """A variant that crashes or hangs drops out."""
     bench = file.case.bench
     for count in range(1, _MOST_FAILURES + 1):
         file.carry_time_caps()
         if not (rows := file.pending(wanted, turn.number)):
             return
-        flags = []
-        if turn.shared and bench.serves_rounds:
+        if flags := _round_flags(file, turn):
             rows = rotated(rows, turn.number - 1)
-            flags = [f"--round={turn.shared / str(file.case).replace('/', '.')}"]
         outcome = attempt(bench, rows, flags, turn.patience, show)
         if outcome.interrupted:
             _keep_whole_points(file, turn, outcome, rows, list(outcome.rows))

@@ -8,7 +8,7 @@ from typing import Any
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.campaign.request import Request, Shard
 from pentathlon_cli.errors import BadInputError
-from pentathlon_cli.results.rows import FLOOR, MODES, NAIVE, RowKey
+from pentathlon_cli.results.rows import AUTO, FLOOR, MODES, NAIVE, RowKey
 
 
 def point_of(row: RowKey) -> tuple[int, str]:
@@ -80,8 +80,9 @@ def _cases(bench: Bench, request: Request) -> Iterator[CasePlan]:
     if request.sweep == "survey" and not bench.description.get("serves_survey"):
         raise BadInputError(f"{bench.path} is of a release that has no survey")
     for operation in bench.description["operations"]:
-        for case in operation["cases"][: 1 if is_quick else None]:
-            kinds = _kinds(operation, case)
+        for case in _quick_cases(bench, operation) if is_quick else operation["cases"]:
+            guests = [name for name, its in bench.guests.items() if case["name"] in its.case_names]
+            kinds = _kinds(operation, case) | dict.fromkeys(guests, "variant")
             names = [
                 *kinds,
                 *(_python_peers(problem) if request.python_peers else ()),
@@ -95,6 +96,16 @@ def _cases(bench: Bench, request: Request) -> Iterator[CasePlan]:
                 for name in names
             ]
             yield CasePlan(bench, problem, case["name"], case["size_unit"], kinds, rows)
+
+
+def _quick_cases(bench: Bench, operation: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """The first, and the first that each of the user's kernels serves."""
+    names = [case["name"] for case in operation["cases"]]
+    firsts = {
+        next((name for name in names if name in each.case_names), None)
+        for each in (bench, *bench.guests.values())
+    }
+    return [case for case in operation["cases"] if case["name"] in firsts]
 
 
 def _kinds(operation: Mapping[str, Any], case: Mapping[str, Any]) -> dict[str, str]:
@@ -114,9 +125,10 @@ def _python_peers(problem: str) -> Sequence[str]:
 def _filtered(case: CasePlan, pattern: re.Pattern[str]) -> CasePlan:
     matched = {row for row in case.rows if pattern.search(str(row))}
     points = set(map(point_of, matched))
+    yardsticks = (FLOOR, NAIVE, AUTO) if case.bench.guests else (FLOOR, NAIVE)
     rows = [
         row
         for row in case.rows
-        if row in matched or (row.variant in (FLOOR, NAIVE) and point_of(row) in points)
+        if row in matched or (row.variant in yardsticks and point_of(row) in points)
     ]
     return replace(case, rows=rows)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pentathlon_cli import option_types
 from pentathlon_cli.errors import BadInputError
+from pentathlon_cli.guests import sources
 
 _LARGEST_SIZE = 2**40
 # Three rounds outvote a stray one. A GPU's take seconds, so it gets one more.
@@ -41,11 +42,14 @@ class Request:
     python_peers: bool = False
     rounds: int | None = None
     seed: int | None = None
+    kernels: tuple[str, ...] = ()
+    """The user's own, as absolute paths."""
 
     def with_flags(self, args: argparse.Namespace) -> "Request":
         """This request, with the flags that were given in place of its own."""
         given: dict[str, Any] = {each.name: getattr(args, each.name, None) for each in fields(self)}
-        given["problems"] = tuple(given["problems"]) or None
+        for listed in ("problems", "kernels"):
+            given[listed] = tuple(given[listed] or ()) or None
         request = replace(self, **{key: value for key, value in given.items() if value is not None})
         if request.sweep == "survey" and (request.sizes or request.python_peers):
             flag = "--size" if request.sizes else "--python-peers"
@@ -84,6 +88,7 @@ def add_row_arguments(parser: argparse.ArgumentParser) -> None:
         type=option_types.pattern,
         help="only rows whose problem/case/variant/mode/size matches, with their floor and naive",
     )
+    sources.add_option(parser)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,13 +16,16 @@ from pentathlon_cli.campaign.request import GPU_ROUNDS, HOST_ROUNDS, SURVEY_ROUN
 from pentathlon_cli.campaign.rounds import measure_rounds
 from pentathlon_cli.console import say
 from pentathlon_cli.errors import EXIT_FINE
+from pentathlon_cli.guests import joining, replay, sources
 
 
 def sweep(args: argparse.Namespace, request: Request, run: Path | None) -> int:
     """Measure into the folder `run`, by default a new one, and return the exit code."""
+    sources.checked(request.kernels)  # before any building
     programs = binaries.bench_binaries(args, request.problems)
     benches = [Bench(path, args.device, request.program_flags) for path in programs]
     refuse_missing_device(benches[0])
+    benches = joining.join(benches, request)
     cases = plan.plan(benches, request)
     if args.shard and not (cases := plan.shard_of(cases, args.shard)):
         say(f"This shard has no rows: the sweep has fewer than {args.shard.parts} parts")
@@ -46,6 +49,7 @@ def sweep(args: argparse.Namespace, request: Request, run: Path | None) -> int:
             folders.remember(folder, replace(request, rounds=rounds))
             files = [CaseFile(folder, case) for case in cases]
             _measure(files, folder, rounds, args.timeout)
+            replay.say_how(files)
             return _rank(folder)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"to go on: {_resume_command(args, run)}") from None

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 def print_summary(folder: Path) -> int:
     """Print the ranking of a run at a glance, and return the exit code that it deserves."""
     standings = Standings(load_run(folder))
-    print_blocks([*ranking_tables.summary(standings, standings.modes[0]), _hint(folder)])
+    print_blocks(ranking_tables.summary(standings, standings.modes[0], _hint(folder)))
     return _exit_code(standings.run)
 
 
@@ -55,7 +55,7 @@ def _rank_one(args: argparse.Namespace, whole: Run) -> int:
     hint = [_hint(args.old)] if args.format == "table" and not args.detail else []
     output.show(
         args.format,
-        lambda: [*ranking_tables.summary(standings, mode, detail=args.detail), *hint],
+        lambda: ranking_tables.summary(standings, mode, *hint, detail=args.detail),
         lambda: records.run_records(standings, args.mode),
     )
     return _exit_code(only)

@@ -47,5 +47,6 @@ def _details(problem: Mapping[str, Any]) -> str:
         for case in operation["cases"]:
             ends = sorted({min(case["full_sizes"]), max(case["full_sizes"])})
             sizes = f"{' to '.join(map(str, ends))} {case['size_unit']}"
-            lines.append(f"  {problem['problem']}/{case['name']}: {sizes}")
+            task = f"; {case['task']}" if "task" in case else ""
+            lines.append(f"  {problem['problem']}/{case['name']}: {sizes}{task}")
     return "\n".join(lines)

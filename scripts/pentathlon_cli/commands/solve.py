@@ -5,10 +5,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from pentathlon_cli import binaries
+from pentathlon_cli import binaries, option_types
 from pentathlon_cli.console import printable
 from pentathlon_cli.data import overwrites, writing
-from pentathlon_cli.errors import EXIT_FINE, EXIT_WRONG_RESULT
+from pentathlon_cli.errors import EXIT_FINE, EXIT_WRONG_RESULT, BadInputError
+from pentathlon_cli.guests import linking, sources
 from pentathlon_cli.solve import (
     extract,
     fetch,
@@ -53,6 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choice.add_argument(
             "--race", action="store_true", help="check, time and rank every variant on this data"
         )
+        sources.add_option(subparser)
+        option_types.add_timeout(subparser, "a kernel of --with")
         binaries.add_build_options(subparser)
 
 
@@ -65,12 +68,16 @@ def _credit(document: dict[str, Any]) -> str:
 def run(args: argparse.Namespace) -> int:
     """Read and check the inputs before anything is built, solve, and write the outputs."""
     operation = _OPERATIONS[args.operation]
+    if args.kernels and not args.race:
+        raise BadInputError("--with goes with --race, which checks the kernel on this data")
+    files = sources.checked(args.kernels or ())
     with inputs.warnings_shown_on_success(), overwrites.guarding_against(options.outputs_of(args)):
         job = operation.prepare(args)
     target = f"solve_{operation.problem}"
     binary = binaries.binary_folder(args, [target]) / target
+    kernels = {file.stem: linking.link(file, binary.parent, [target]) / target for file in files}
     with tempfile.TemporaryDirectory(prefix="pentathlon-solve-") as folder:
-        answer = solver.solve(binary, job, args, Path(folder))
+        answer = solver.solve(binary, kernels, job, args, Path(folder))
         if args.race:
             from pentathlon_cli.verdicts.race import print_race  # slow to load
 

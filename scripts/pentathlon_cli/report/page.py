@@ -13,7 +13,7 @@ from pentathlon_cli.report.looks import Look, assign_looks
 from pentathlon_cli.report.portability import Portability, portabilities
 from pentathlon_cli.results.rows import AUTO, MODES, survey_group
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts import ranking_tables, survey, wording
+from pentathlon_cli.verdicts import own_kernels, ranking_tables, survey, wording
 from pentathlon_cli.verdicts.blocks import Table
 from pentathlon_cli.verdicts.ranking import Ranking, Standings
 
@@ -86,6 +86,7 @@ def render(runs: Sequence[Run]) -> str:
         figures=figures,
         auto=AUTO,
         floor_shares=tables.floor_shares,
+        own_kernels=own_kernels,
         ranking_tables=ranking_tables,
         survey=survey,
         wording=wording,

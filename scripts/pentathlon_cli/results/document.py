@@ -107,6 +107,7 @@ def _row(entries: Sequence[_Entry]) -> Row:
         disturbance=max(map(_disturbance, timed), default=0.0),
         workspace_bytes=int(_amount(worst.get("workspace_bytes", 0), "workspace_bytes")),
         counters={one_line(name): _amount(value, "a counter") for name, value in counters.items()},
+        own_kernel=bool(worst.get("own_kernel")),
     )
 
 

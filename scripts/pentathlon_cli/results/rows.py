@@ -60,6 +60,8 @@ class Row:
     """The share by which the floor moved around it, or 0 if that was too little to matter."""
     workspace_bytes: int
     counters: Mapping[str, float]
+    own_kernel: bool = False
+    """Whether `--with` named it."""
 
     @property
     def timed(self) -> Timing:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.results.document import Document, one_line, read_document
 from pentathlon_cli.results.folders import result_files, shard_warning
-from pentathlon_cli.results.rows import MODES, NAIVE, STATUSES, Row, RowKey
+from pentathlon_cli.results.rows import AUTO, MODES, NAIVE, STATUSES, Row, RowKey
 from pentathlon_cli.results.timing import estimate, timer_tick
 
 # Times from files that differ in these cannot be ranked together.
@@ -47,10 +47,12 @@ class Run:
         """Keep the rows whose name matches, with the floor and `naive` that they are held to."""
         matched = {key for key in self.rows if pattern.search(str(key))}
         points = {key._replace(variant="") for key in matched}
+        autos = {key._replace(variant=AUTO) for key in matched if self.rows[key].own_kernel}
         rows = {
             key: row
             for key, row in self.rows.items()
             if key in matched
+            or key in autos
             or (
                 (row.kind == "floor" or key.variant == NAIVE) and key._replace(variant="") in points
             )

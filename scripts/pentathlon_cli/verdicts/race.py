@@ -5,6 +5,7 @@ from typing import Any
 
 from pentathlon_cli.results.document import parse_document
 from pentathlon_cli.results.runs import join_documents
+from pentathlon_cli.verdicts import own_kernels
 from pentathlon_cli.verdicts.blocks import Block, print_blocks, section
 from pentathlon_cli.verdicts.ranking import Standings
 from pentathlon_cli.verdicts.ranking_tables import MEANING_OF_MODE, ranked_rows
@@ -19,4 +20,4 @@ def print_race(document: Mapping[str, Any]) -> None:
         for ranking in standings.in_mode(mode):
             title = f"Race on {run.machine}, {mode}: {MEANING_OF_MODE[mode]}"
             blocks += section(title, ranked_rows(standings, ranking))
-    print_blocks(blocks)
+    print_blocks(blocks + own_kernels.summary(standings, standings.modes[0]))

@@ -1,6 +1,6 @@
 """Who wins at each case and size, and where that changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -29,6 +29,8 @@ class Point:
     rows: Sequence[Row]
     usual_disturbance: float = 0.0
     """How far one kernel differs from itself at the run's disturbed points."""
+    disqualified: Collection[str] = ()
+    """Users' kernels that were wrong somewhere in the problem. They are not ranked."""
 
     def named(self, variant: str) -> Row | None:
         """The row of a variant or peer."""
@@ -36,7 +38,11 @@ class Point:
 
     def fastest(self, *kinds: str) -> Row | None:
         """The fastest timed row of these kinds."""
-        return next((row for row in self.rows if row.kind in kinds and row.timing), None)
+        return next((row for row in self._ranked if row.kind in kinds), None)
+
+    @property
+    def _ranked(self) -> list[Row]:
+        return [row for row in self.rows if row.timing and row.key.variant not in self.disqualified]
 
     def over_floor(self, row: Row) -> float | None:
         """A row's time as a multiple of the floor's."""
@@ -65,7 +71,7 @@ class Point:
     @cached_property
     def contenders(self) -> list[Row]:
         """The timed variants. `auto` stays out if its pick is there, or the two would tie."""
-        timed = [row for row in self.rows if row.kind == "variant" and row.timing]
+        timed = [row for row in self._ranked if row.kind == "variant"]
         others = {row.key.variant for row in timed} - {AUTO}
         return [row for row in timed if row.key.variant != AUTO or row.picked not in others]
 
@@ -156,10 +162,19 @@ class Standings:
         for key, row in run.rows.items():
             groups.setdefault((key.problem, key.case, key.mode), []).append(row)
         usual = {mode: _usual_disturbance(whole or run, mode) for mode in MODES}
-        self._rankings = {
-            key: Ranking(*key, size_unit=rows[0].size_unit, points=_points(rows, usual[key[2]]))
-            for key, rows in sorted(groups.items(), key=lambda group: group[0][0])
+        #: By problem and name.
+        self.disqualified = {
+            (key.problem, key.variant)
+            for key, row in (whole or run).rows.items()
+            if row.own_kernel and row.status == "wrong"
         }
+        self._rankings: dict[tuple[str, str, str], Ranking] = {}
+        for (problem, case, mode), rows in sorted(groups.items(), key=lambda group: group[0][0]):
+            barred = {name for where, name in self.disqualified if where == problem}
+            points = _points(rows, usual[mode], barred)
+            self._rankings[problem, case, mode] = Ranking(
+                problem, case, mode, size_unit=rows[0].size_unit, points=points
+            )
 
     @property
     def modes(self) -> list[str]:
@@ -193,9 +208,11 @@ def _usual_disturbance(run: Run, mode: str) -> float:
     return median([max(ratio, 1 / ratio) - 1 for ratio in ratios if ratio] or [0.0])
 
 
-def _points(rows: Iterable[Row], usual_disturbance: float) -> list[Point]:
+def _points(
+    rows: Iterable[Row], usual_disturbance: float, disqualified: Collection[str]
+) -> list[Point]:
     ordered = sorted(
         rows, key=lambda row: (row.key.size, row.timing.median_us if row.timing else float("inf"))
     )
     by_size = groupby(ordered, lambda row: row.key.size)
-    return [Point(size, list(same), usual_disturbance) for size, same in by_size]
+    return [Point(size, list(same), usual_disturbance, disqualified) for size, same in by_size]

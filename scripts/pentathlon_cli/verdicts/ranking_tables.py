@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pentathlon_cli.results.rows import AUTO, Row, other_mode
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts import survey, wording
+from pentathlon_cli.verdicts import own_kernels, survey, wording
 from pentathlon_cli.verdicts.blocks import Block, Heading, Table, Text, section, table
 from pentathlon_cli.verdicts.ranking import (
     AUTO_ALLOWANCE,
@@ -24,7 +24,7 @@ AUTO_LAG_TITLE = f"Where auto is over {AUTO_ALLOWANCE:.0%} behind the best varia
 _MOST_LAGS = 15
 
 
-def summary(standings: Standings, mode: str, *, detail: bool = False) -> list[Block]:
+def summary(standings: Standings, mode: str, *hint: Text, detail: bool = False) -> list[Block]:
     """What `compare DIR` prints. Faults come last, where a terminal leaves them in view."""
     run = standings.run
     lags = auto_lags(standings, mode)
@@ -45,7 +45,7 @@ def summary(standings: Standings, mode: str, *, detail: bool = False) -> list[Bl
         blocks += section("Skipped", untimed_rows(run, "skipped"))
     blocks += section("Wrong or failed", untimed_rows(run, "wrong", "failed"))
     blocks += [Heading("In all"), *(Text(each, "caution") for each in run.warnings), tally(run)]
-    return blocks
+    return [*blocks, *hint, *own_kernels.summary(standings, mode)]
 
 
 def winners(standings: Standings, mode: str) -> Table:
@@ -218,6 +218,7 @@ def _remarks(standings: Standings, ranking: Ranking, point: Point, row: Row) -> 
     remarks = {
         "winner" if len(point.leaders) == 1 else "tie": name in point.leaders,
         f"wins when {other_mode(ranking.mode)}": name == standings.other_winner(ranking, point),
+        "not ranked: wrong elsewhere": name in point.disqualified,
         f"picked {row.picked}": row.kind == "variant" and bool(row.picked),
         f"over {AUTO_ALLOWANCE:.0%} behind": name == AUTO and point.auto_lags,
     }

@@ -1,0 +1,30 @@
+// Step 1, coalescing: a work item for each group and column. Neighbours read neighbouring columns.
+
+#include <cmath>
+#include <cstdint>
+#include <pentathlon/task.hpp>
+
+void solve(const pentathlon::ResolveTask<std::int32_t, double>& task) {
+  const auto rows = static_cast<std::int64_t>(task.gain.extent(0));
+  const auto columns = static_cast<std::int64_t>(task.gain.extent(1));
+  const std::int64_t groups = rows == 0 ? 0 : (rows - 1) / task.group_size + 1;
+
+  Kokkos::parallel_for(
+      "step1", Kokkos::RangePolicy<>(task.exec, 0, groups * columns),
+      KOKKOS_LAMBDA(std::int64_t item) {
+        const std::int64_t column = item % columns;
+        const std::int64_t first = item / columns * task.group_size;
+        const std::int64_t end = rows - first < task.group_size ? rows : first + task.group_size;
+        std::int64_t winner = -1;
+        double best = 0;
+        for (std::int64_t row = first; row < end; ++row) {
+          if (task.assigned(row, column) == 0) continue;
+          const double gain = task.gain(row, column);
+          if (winner < 0 || gain > best || (std::isnan(best) && !std::isnan(gain))) {
+            winner = row;
+            best = gain;
+          }
+        }
+        for (std::int64_t row = first; row < end; ++row) task.output(row, column) = row == winner;
+      });
+}

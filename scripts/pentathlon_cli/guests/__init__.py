@@ -1,0 +1,1 @@
+"""Users' own kernels, which `--with` names. See docs/own-kernel.md."""

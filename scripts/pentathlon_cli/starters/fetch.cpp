@@ -1,0 +1,27 @@
+// A first attempt at folding samples at trial periods: a work item for each bin of each trial.
+// All bins of a trial compute the same offsets. Could a team share them?
+
+#include <cmath>
+#include <cstdint>
+#include <pentathlon/task.hpp>
+
+void solve(const pentathlon::FetchTask& task) {
+  const auto samples = static_cast<double>(task.data.size());
+  const auto width = static_cast<std::int64_t>(task.output.extent(0));
+  const auto count = static_cast<std::int64_t>(task.output.size());
+
+  Kokkos::parallel_for(
+      "fetch", Kokkos::RangePolicy<>(task.exec, 0, count), KOKKOS_LAMBDA(std::int64_t n) {
+        const std::int64_t bin = n % width;
+        const double period = task.periods(n / width);
+        const bool exists = bin < static_cast<std::int64_t>(period);
+        const std::int64_t repeats = exists ? static_cast<std::int64_t>(samples / period) : 0;
+        float sum = 0;
+        for (std::int64_t k = 0; k < repeats; ++k) {
+          // Volatile keeps the product out of a fused multiply-add, which would round differently.
+          const volatile double start = static_cast<double>(k) * period;
+          sum += task.data(static_cast<std::int64_t>(std::floor(start + 0.5)) + bin);
+        }
+        task.output(bin, n / width) = sum;
+      });
+}

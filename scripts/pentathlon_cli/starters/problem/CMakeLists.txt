@@ -1,0 +1,14 @@
+# cmake -S . -B build -DCMAKE_PREFIX_PATH=<where Pentathlon is installed>
+# cmake --build build
+# pentathlon run --build-dir build
+
+cmake_minimum_required(VERSION 3.22)
+project(my_problem LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Pentathlon REQUIRED COMPONENTS harness)
+add_executable(bench_my_problem my_problem.cpp)
+target_link_libraries(bench_my_problem PRIVATE Pentathlon::harness)
