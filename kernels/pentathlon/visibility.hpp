@@ -3,8 +3,9 @@
 // Which pairs of points see each other through a voxel map, and how far apart are they?
 //
 // In each call, `map` is a PreparedMap, or a View as a PreparedMap takes it. Only a View may come
-// with a VoxelSize and a Footprint among the `options`. A variant and a Workspace are options of
-// every call, and all come in any order. Positions are n x 3 doubles, in metres, in any layout.
+// with a VoxelSize, an Origin, Lines and a Footprint among the `options`. A variant and a Workspace
+// are options of every call, and all come in any order. Positions are n x 3 doubles, in metres, in
+// any layout.
 //
 // Each call checks the values on the device, fences `exec`, and then queues the rest of its work.
 // It returns the name of the variant that does it, or throws InvalidInput or NotApplicable with no
@@ -51,21 +52,15 @@ Positions positions_of(const View& view, const char* name) {
 /// Returns `run(scene)`. `Own` of the `options` are the calling function's to read.
 template <std::size_t Own, class Exec, class Map, class Run, class... Options>
 std::string_view with_scene(const Exec& exec, const Map& map, const Run& run, Options&... options) {
-  constexpr std::size_t of_map = support::count_options<IsVoxelSize, Options...> +
-                                 support::count_options<IsFootprint, Options...>;
+  constexpr std::size_t of_map = support::count_options<IsMapOption, Options...>;
   static_assert(Own + of_map + support::count_common_options<Options...> == sizeof...(Options),
                 "this call has no such option");
   const support::CallWorkspace<Exec> workspace(exec, options...);
   if constexpr (std::is_same_v<Map, PreparedMap<Exec>>) {
-    static_assert(of_map == 0, "a PreparedMap has its own VoxelSize and Footprint");
+    static_assert(of_map == 0, "a PreparedMap has its own VoxelSize, Origin, Lines and Footprint");
     return run(Scene<Exec>(exec, workspace.get(), map.state()));
   } else {
-    const VoxelSize voxel_size;
-    const Footprint footprint;
-    const MapState state =
-        describe_map<Exec>(map, support::find_option<IsVoxelSize>(voxel_size, options...),
-                           support::find_option<IsFootprint>(footprint, options...));
-    return run(Scene<Exec>(exec, workspace.get(), state));
+    return run(Scene<Exec>(exec, workspace.get(), describe_map<Exec>(map, MapOptions(options...))));
   }
 }
 

@@ -22,6 +22,13 @@ std::int64_t parse_integer(const std::string& name, const std::string& text) {
   return value;
 }
 
+double parse_number(const std::string& name, const std::string& word) {
+  char* end = nullptr;
+  const double value = std::strtod(word.c_str(), &end);
+  require(!word.empty() && *end == '\0', name, ": \"", word, "\" is not a number");
+  return value;
+}
+
 }  // namespace
 
 Arguments::Arguments(const std::vector<std::string>& words, const std::vector<std::string>& flags,
@@ -49,26 +56,32 @@ const std::string& Arguments::text(const std::string& name) const {
   return values_.at(name);
 }
 
-double Arguments::number(const std::string& name) const {
-  const std::string& word = text(name);
-  char* end = nullptr;
-  const double value = std::strtod(word.c_str(), &end);
-  require(!word.empty() && *end == '\0', name, ": \"", word, "\" is not a number");
-  return value;
-}
+double Arguments::number(const std::string& name) const { return parse_number(name, text(name)); }
 
 std::int64_t Arguments::integer(const std::string& name) const {
   return parse_integer(name, text(name));
 }
 
-std::vector<std::int64_t> Arguments::integers(const std::string& name) const {
-  const std::string& list = text(name);
-  std::vector<std::int64_t> values;
-  for (std::size_t begin = 0; begin <= list.size();) {
-    const std::size_t end = std::min(list.find(',', begin), list.size());
-    values.push_back(parse_integer(name, list.substr(begin, end - begin)));
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  const std::string& all = text(name);
+  std::vector<std::string> words;
+  for (std::size_t begin = 0; begin <= all.size();) {
+    const std::size_t end = std::min(all.find(',', begin), all.size());
+    words.push_back(all.substr(begin, end - begin));
     begin = end + 1;
   }
+  return words;
+}
+
+std::vector<double> Arguments::numbers(const std::string& name) const {
+  std::vector<double> values;
+  for (const std::string& word : list(name)) values.push_back(parse_number(name, word));
+  return values;
+}
+
+std::vector<std::int64_t> Arguments::integers(const std::string& name) const {
+  std::vector<std::int64_t> values;
+  for (const std::string& word : list(name)) values.push_back(parse_integer(name, word));
   return values;
 }
 

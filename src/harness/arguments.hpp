@@ -20,7 +20,9 @@ class Arguments {
   const std::string& text(const std::string& name) const;
   double number(const std::string& name) const;
   std::int64_t integer(const std::string& name) const;
-  /// A list with commas.
+  /// Lists with commas.
+  std::vector<std::string> list(const std::string& name) const;
+  std::vector<double> numbers(const std::string& name) const;
   std::vector<std::int64_t> integers(const std::string& name) const;
 
   /// A copy in which the flag has another value.

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::array<std::int64_t, 3> extent = {1701, 1701, 11};
 constexpr Layout boxes{extent, 1500};
+constexpr Layout safe_boxes{extent, boxes.boxes, 0, true};
 constexpr Layout rooms{extent, 0, 40};
 constexpr Layout floor_plan{{1024, 1024, 1}, 0, 40};
 constexpr double longest_edge = 25;
@@ -24,7 +25,7 @@ Position position_near(const World& world, const Position& start, harness::Rando
     const double dy = (2 * random.unit() - 1) * longest_edge;
     const Position end = {start[0] + dx, start[1] + dy,
                           random.unit() * (extent[2] - 1) * world.voxel_size};
-    const Index voxel = voxel_of(end, world.voxel_size);
+    const Index voxel = voxel_of(world, end);
     const double dz = end[2] - start[2];
     if (dx * dx + dy * dy + dz * dz <= longest_edge * longest_edge && voxel[0] >= 1 &&
         voxel[0] <= extent[0] && voxel[1] >= 1 && voxel[1] <= extent[1]) {
@@ -51,11 +52,12 @@ void require_graph_memory(std::int64_t nodes) {
   harness::require_memory((sampled ? 2 : 3) * matrix, sampled ? 0 : 1.4 * matrix);
 }
 
-std::unique_ptr<harness::Workload> make_graph(std::int64_t nodes, std::uint64_t seed) {
+std::unique_ptr<harness::Workload> make_graph(const Layout& layout, std::int64_t nodes,
+                                              std::uint64_t seed) {
   require_graph_memory(nodes);
   const double radius = std::min(
       longest_edge, std::sqrt(graph_neighbours * 510 * 510 / (pi * static_cast<double>(nodes))));
-  const Terrain terrain = prepared_terrain_of(boxes, seed);
+  const Terrain terrain = prepared_terrain_of(layout, seed);
   return std::make_unique<GraphWorkload>(terrain, spread_nodes(*terrain.world(), nodes, seed),
                                          radius);
 }
@@ -148,6 +150,9 @@ std::vector<harness::Case> make_cases() {
       return make_dense(layout, is_prepared, nodes, seed);
     };
   };
+  const auto graph_on = [](const Layout& layout) {
+    return [=](std::int64_t nodes, std::uint64_t seed) { return make_graph(layout, nodes, seed); };
+  };
   std::vector<harness::Case> cases = {
       {"dense", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12), dense_on(boxes)},
       {"dense-oneshot", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12),
@@ -155,8 +160,15 @@ std::vector<harness::Case> make_cases() {
       {"dense-rooms", "nodes", {1 << 14}, {1 << 14}, dense_on(rooms)},
       {"dense-floor-plan", "nodes", {1 << 14}, {1 << 14}, dense_on(floor_plan)}};
   for (harness::Case& dense : cases) dense = with_dense_task(dense);
+  cases.push_back({"dense-conservative", "nodes", {1 << 14}, {1 << 14}, dense_on(safe_boxes)});
   if (has_graph) {
-    cases.push_back({"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_graph});
+    cases.push_back(
+        {"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), graph_on(boxes)});
+    cases.push_back({"graph-conservative",
+                     "nodes",
+                     {1 << 14, 1 << 17, 1 << 20},
+                     {1 << 14},
+                     graph_on(safe_boxes)});
     cases.push_back({"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded});
   }
   cases.push_back(

@@ -32,6 +32,8 @@ struct Map {
   std::array<std::int64_t, 3> stride = {};
   pentathlon::VoxelSize voxel_size = {};
   pentathlon::Footprint footprint = {};
+  pentathlon::Origin origin = {};
+  pentathlon::Lines lines = pentathlon::Lines::formula;
   /// A pentathlon::PreparedMap, which the calls use if it is set.
   std::shared_ptr<const void> prepared = {};
 };

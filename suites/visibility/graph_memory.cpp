@@ -22,7 +22,7 @@ bool fits(double entries) {
 
 bool is_inside(const World& world, const Position& position) {
   for (int axis = 0; axis < 3; ++axis) {
-    const double voxel = std::round(position[axis] / world.voxel_size + 1);
+    const double voxel = std::round((position[axis] - world.origin[axis]) / world.voxel_size + 1);
     const bool inside = voxel >= 1 && voxel <= static_cast<double>(world.extent[axis]);
     if (!inside) return false;
   }

@@ -16,14 +16,45 @@ std::int64_t round_positive(double value) {
   return whole + (value - static_cast<double>(whole) >= 0.5 ? 1 : 0);
 }
 
+/// A segment touches a cube unless they lie apart when seen along one of the three axes. Two of
+/// those views bound the other coordinates at each step of the leading axis, and one remains.
+template <class Visit>
+bool follow_conservative_line(const Index& a, const Index& b, int lead, const Visit& visit) {
+  if (a[lead] > b[lead]) return follow_conservative_line(b, a, lead, visit);
+  const int second = (lead + 1) % 3;
+  const int third = (lead + 2) % 3;
+  const std::int64_t length = b[lead] - a[lead];
+  const std::int64_t p = std::abs(b[second] - a[second]);
+  const std::int64_t q = std::abs(b[third] - a[third]);
+  for (std::int64_t t = 0; t <= length; ++t) {
+    const auto bounds = [&](std::int64_t span) {
+      return std::pair(((2 * t - 1) * span + length - 1) / (2 * length),
+                       std::min(((2 * t + 1) * span + length) / (2 * length), span));
+    };
+    const auto [first_u, last_u] = bounds(p);
+    const auto [first_v, last_v] = bounds(q);
+    for (std::int64_t u = first_u; u <= last_u; ++u) {
+      for (std::int64_t v = first_v; v <= last_v; ++v) {
+        Index voxel = a;
+        voxel[lead] += t;
+        voxel[second] += b[second] < a[second] ? -u : u;
+        voxel[third] += b[third] < a[third] ? -v : v;
+        if (2 * std::abs(u * q - v * p) <= p + q && !visit(voxel)) return false;
+      }
+    }
+  }
+  return true;
+}
+
 /// Calls `visit(voxel)` along the line until it returns false. True if it never did.
 template <class Visit>
-bool follow_line(const Index& a, const Index& b, const Visit& visit) {
+bool follow_line(const Index& a, const Index& b, bool is_conservative, const Visit& visit) {
   if (a == b) return visit(a);
   int lead = 0;
   for (int axis = 1; axis < 3; ++axis) {
     if (std::abs(b[axis] - a[axis]) > std::abs(b[lead] - a[lead])) lead = axis;
   }
+  if (is_conservative) return follow_conservative_line(a, b, lead, visit);
   const auto span = static_cast<double>(b[lead] - a[lead]);
   const auto start = static_cast<double>(a[lead]);
   const auto coordinate = [&](int axis, std::int64_t t) {
@@ -104,15 +135,16 @@ class Strips {
 
 }  // namespace
 
-Index voxel_of(const Position& position, double voxel_size) {
-  return {round_positive(position[0] / voxel_size + 1),
-          round_positive(position[1] / voxel_size + 1),
-          round_positive(position[2] / voxel_size + 1)};
+Index voxel_of(const World& world, const Position& position) {
+  const auto on = [&](int axis) {
+    return round_positive((position[axis] - world.origin[axis]) / world.voxel_size + 1);
+  };
+  return {on(0), on(1), on(2)};
 }
 
-std::vector<Index> line_between(const Index& a, const Index& b) {
+std::vector<Index> line_between(const Index& a, const Index& b, bool is_conservative) {
   std::vector<Index> voxels;
-  follow_line(a, b, [&](const Index& voxel) {
+  follow_line(a, b, is_conservative, [&](const Index& voxel) {
     voxels.push_back(voxel);
     return true;
   });
@@ -120,7 +152,7 @@ std::vector<Index> line_between(const Index& a, const Index& b) {
 }
 
 bool is_visible(const World& world, const Position& from, const Position& to) {
-  return follow_line(voxel_of(from, world.voxel_size), voxel_of(to, world.voxel_size),
+  return follow_line(voxel_of(world, from), voxel_of(world, to), world.is_conservative,
                      [&](const Index& voxel) { return footprint_fits(world, voxel); });
 }
 

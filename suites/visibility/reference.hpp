@@ -19,6 +19,8 @@ struct World {
   std::vector<std::uint8_t> free = {};
   double voxel_size = 0.3;
   std::vector<Offset> footprint = {{0, 0, 0}};
+  Position origin = {};
+  bool is_conservative = false;
 
   std::int64_t element(const Index& voxel) const {
     return (voxel[0] - 1) * stride[0] + (voxel[1] - 1) * stride[1] + (voxel[2] - 1) * stride[2];
@@ -32,10 +34,10 @@ struct Rows {
   std::vector<double> values;
 };
 
-Index voxel_of(const Position& position, double voxel_size);
+Index voxel_of(const World& world, const Position& position);
 
 /// The voxels of the line from `a` to `b`, in ascending order on its leading axis.
-std::vector<Index> line_between(const Index& a, const Index& b);
+std::vector<Index> line_between(const Index& a, const Index& b, bool is_conservative = false);
 
 bool is_visible(const World& world, const Position& from, const Position& to);
 

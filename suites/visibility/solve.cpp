@@ -34,8 +34,13 @@ template <class T>
 std::shared_ptr<const World> fetch_world(const Map& map) {
   std::vector<T> voxels(map.voxels.bytes() / sizeof(T));
   map.voxels.read(voxels.data(), map.voxels.bytes());
-  World world{map.extent, map.stride, std::vector<std::uint8_t>(voxels.size()),
-              map.voxel_size.metres, map.footprint.offsets};
+  World world{map.extent,
+              map.stride,
+              std::vector<std::uint8_t>(voxels.size()),
+              map.voxel_size.metres,
+              map.footprint.offsets,
+              {map.origin.x, map.origin.y, map.origin.z},
+              map.lines == pentathlon::Lines::conservative};
   std::transform(voxels.begin(), voxels.end(), world.free.begin(),
                  [](T voxel) { return voxel != 0; });
   return std::make_shared<const World>(std::move(world));
@@ -46,6 +51,16 @@ Terrain read_terrain(const harness::Arguments& arguments) {
   if (arguments.has("--voxel")) map.voxel_size.metres = arguments.number("--voxel");
   harness::require(map.voxel_size.metres > 0 && std::isfinite(map.voxel_size.metres),
                    "--voxel must be above 0 and finite, not ", map.voxel_size.metres);
+  if (arguments.has("--origin")) {
+    const std::vector<double> origin = arguments.numbers("--origin");
+    harness::require(origin.size() == 3, "--origin must be X,Y,Z");
+    map.origin = {origin[0], origin[1], origin[2]};
+  }
+  if (arguments.has("--lines") && arguments.text("--lines") != "formula") {
+    harness::require(arguments.text("--lines") == "conservative",
+                     "--lines must be formula or conservative, not ", arguments.text("--lines"));
+    map.lines = pentathlon::Lines::conservative;
+  }
   if (arguments.has("--footprint")) {
     const harness::NpyFile file = open_triples(arguments.text("--footprint"));
     harness::require(file.shape[0] > 0, file.path(), ": the footprint is empty");
@@ -121,8 +136,8 @@ harness::Task open(const harness::Arguments& arguments) {
 std::vector<harness::Solver> harness::make_solvers() {
   return {{"visibility",
            visibility_suite::variant_names(),
-           {"--map", "--positions", "--footprint", "--voxel", "--radius", "--offsets-out",
-            "--columns-out"},
+           {"--map", "--positions", "--footprint", "--voxel", "--origin", "--lines", "--radius",
+            "--offsets-out", "--columns-out"},
            {},
            visibility_suite::open,
            "--positions"}};

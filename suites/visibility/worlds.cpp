@@ -39,6 +39,7 @@ void build_walls(World& world, const Layout& layout, int axis, harness::Random& 
 World make_world(const Layout& layout, std::uint64_t seed) {
   const auto& extent = layout.extent;
   World world{extent};
+  world.is_conservative = layout.is_conservative;
   world.free.assign(extent[0] * extent[1] * extent[2], 1);
   harness::Random random(seed, ~std::uint64_t{0});
   for (std::int64_t box = 0; box < layout.boxes; ++box) {
@@ -56,7 +57,7 @@ World make_world(const Layout& layout, std::uint64_t seed) {
 
 const Terrain& terrain_of(const Layout& layout, std::uint64_t seed) {
   const auto& extent = layout.extent;
-  const auto wanted = std::tuple(extent, layout.boxes, layout.room, seed);
+  const auto wanted = std::tuple(extent, layout.boxes, layout.room, layout.is_conservative, seed);
   static Terrain terrain;
   static auto made_for = wanted;
   if (terrain.world && made_for == wanted) return terrain;
@@ -70,6 +71,7 @@ const Terrain& terrain_of(const Layout& layout, std::uint64_t seed) {
   }
   terrain = {{voxels, VoxelType::real, extent, world->stride},
              [world] { return std::shared_ptr<const World>(world); }};
+  if (layout.is_conservative) terrain.map.lines = pentathlon::Lines::conservative;
   made_for = wanted;
   return terrain;
 }

@@ -16,6 +16,7 @@ struct Layout {
   std::array<std::int64_t, 3> extent;
   std::int64_t boxes = 0;
   std::int64_t room = 0;
+  bool is_conservative = false;
 };
 
 /// The latest is kept, since all sizes of a case have the same.

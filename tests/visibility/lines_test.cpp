@@ -1,6 +1,8 @@
 // Which voxels a line has. A segment's flag tells whether a blocked voxel is among them.
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "harness/errors.hpp"
 #include "tests/support/known_answers.hpp"
@@ -22,8 +24,9 @@ std::vector<Index> voxels_of_box(const Index& corner, const Index& size) {
 }
 
 /// Blocks each voxel of the box in turn, and expects that to block exactly the lines between two of
-/// its voxels to which the formula gives that voxel.
-void expect_every_line(const Index& corner, const Index& size, const std::string& variant) {
+/// its voxels that have that voxel.
+void expect_every_line(const Index& corner, const Index& size, const std::string& variant,
+                       bool is_conservative = false) {
   // The map has the box's strides. Its other voxels overlap, so it takes little memory.
   World world{{corner[0] + size[0] - 1, corner[1] + size[1] - 1, corner[2] + size[2] - 1},
               {1, size[0], size[0] * size[1]}};
@@ -34,7 +37,7 @@ void expect_every_line(const Index& corner, const Index& size, const std::string
       box.size(), std::vector<std::uint8_t>(box.size() * box.size(), 1));
   for (const Index& a : box) {
     for (const Index& b : box) {
-      for (const Index& voxel : line_between(a, b)) {
+      for (const Index& voxel : line_between(a, b, is_conservative)) {
         expected.at(world.element(voxel) - world.element(corner))[starts.size()] = 0;
       }
       starts.push_back(centre_of(world, a));
@@ -45,8 +48,9 @@ void expect_every_line(const Index& corner, const Index& size, const std::string
   const Points from(starts);
   const Points to(ends);
   const harness::DeviceArray<std::uint8_t> flags(from.count());
-  const Map map{harness::DeviceBuffer(world.element(world.extent) + 1), VoxelType::byte,
-                world.extent, world.stride};
+  Map map{harness::DeviceBuffer(world.element(world.extent) + 1), VoxelType::byte, world.extent,
+          world.stride};
+  if (is_conservative) map.lines = pentathlon::Lines::conservative;
   for (std::size_t k = 0; k < box.size(); ++k) {
     const std::uint8_t blocked = 0;
     map.voxels.fill(1);
@@ -58,6 +62,7 @@ void expect_every_line(const Index& corner, const Index& size, const std::string
 
 TEST_P(VisibilityLines, EveryLineOfATinyCube) {
   expect_every_line({1, 1, 1}, {3, 3, 3}, GetParam());
+  expect_every_line({1, 1, 1}, {3, 3, 3}, GetParam(), true);
 }
 
 /// For segments, each of the other variants is one of these two.
@@ -71,6 +76,62 @@ TEST(VisibilityLinesLarge, EveryLineOfACubeNearTheOriginAndNearVoxel1700) {
     // At slopes of sixths and tenths, rounding errors decide the halves.
     expect_every_line({1691, 1, 1}, {11, 7, 1}, variant);
     expect_every_line({1, 1691, 1}, {1, 11, 7}, variant);
+  }
+}
+
+TEST(VisibilityLinesLarge, EveryConservativeLineOfSomeBoxes) {
+  for (const char* variant : {"naive", "bitmap"}) {
+    SCOPED_TRACE(variant);
+    expect_every_line({1, 1, 1}, {4, 4, 4}, variant, true);
+    expect_every_line({3, 3, 1}, {11, 10, 1}, variant, true);
+    expect_every_line({1, 3, 15}, {2, 4, 12}, variant, true);
+  }
+}
+
+/// Some time from 0 to 1 must lie in the cube's slab on each axis. Times are multiples of 1/`unit`.
+bool touches(const Index& to, const Index& voxel) {
+  constexpr std::int64_t unit = 2 * 3 * 4 * 5;
+  for (std::int64_t time = 0; time <= unit; ++time) {
+    const auto is_within = [&](int axis) {
+      return 2 * std::abs(to[axis] * time - voxel[axis] * unit) <= unit;
+    };
+    if (is_within(0) && is_within(1) && is_within(2)) return true;
+  }
+  return false;
+}
+
+TEST(VisibilityReference, AConservativeLineHasTheVoxelsThatItTouches) {
+  const std::vector<Index> box = voxels_of_box({-2, -3, 0}, {8, 7, 6});
+  for (const Index& to : box) {
+    std::set<Index> touched;
+    std::copy_if(box.begin(), box.end(), std::inserter(touched, touched.end()),
+                 [&](const Index& voxel) { return touches(to, voxel); });
+    for (const auto& line : {line_between({}, to, true), line_between(to, {}, true)}) {
+      ASSERT_EQ(std::set<Index>(line.begin(), line.end()), touched) << testing::PrintToString(to);
+    }
+  }
+}
+
+TEST_P(VisibilityLines, OnlyTheFormulaSlipsThroughADiagonalWall) {
+  World world = open_world({2, 2, 1});
+  world.free = {1, 0, 0, 1};
+  const std::vector<Position> ends = {{0, 0, 0}, {1, 1, 0}};
+  EXPECT_EQ(expect_right_pairs(world, upload(world), ends, 25).values.size(), 2U);
+  world.is_conservative = true;
+  EXPECT_EQ(expect_right_pairs(world, upload(world), ends, 25).values.size(), 0U);
+}
+
+/// Among few blocked voxels, the summary decides most stretches.
+TEST_P(VisibilityLines, ConservativeLinesOfSeveralSpansInEachDirection) {
+  for (const Index& extent : {Index{600, 560, 1}, Index{70, 60, 65}, Index{6, 30, 540}}) {
+    harness::Random random(4);
+    World world = open_world(extent);
+    world.is_conservative = true;
+    add_boxes(world, 600, 1, random);
+    const std::vector<Position> nodes = random_points(world, 48, random);
+    const Rows rows = expect_right_pairs(world, prepared(upload(world)), nodes, 1000);
+    EXPECT_GT(rows.values.size(), 100U);
+    EXPECT_LT(rows.values.size(), 2100U);
   }
 }
 
@@ -148,6 +209,8 @@ TEST_P(VisibilityLines, LongLinesOnEachAxis) {
     const std::int64_t clear = expect_right_segments(world, prepared(upload(world)), starts, ends);
     EXPECT_GT(clear, 100);
     EXPECT_LT(clear, 150);
+    world.is_conservative = true;
+    EXPECT_LE(expect_right_segments(world, prepared(upload(world)), starts, ends), clear);
   }
 }
 

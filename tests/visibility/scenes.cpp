@@ -56,7 +56,7 @@ void add_boxes(World& world, int count, int side, harness::Random& random) {
 
 Position centre_of(const World& world, const Index& voxel) {
   const auto metres = [&](int axis) {
-    return static_cast<double>(voxel[axis] - 1) * world.voxel_size;
+    return static_cast<double>(voxel[axis] - 1) * world.voxel_size + world.origin[axis];
   };
   return {metres(0), metres(1), metres(2)};
 }
@@ -67,7 +67,7 @@ std::vector<Position> random_points(const World& world, std::int64_t count,
   for (Position& point : points) {
     for (int axis = 0; axis < 3; ++axis) {
       const double span = static_cast<double>(world.extent[axis]) - 0.002;
-      point[axis] = (random.unit() * span - 0.499) * world.voxel_size;
+      point[axis] = (random.unit() * span - 0.499) * world.voxel_size + world.origin[axis];
     }
   }
   return points;
@@ -76,6 +76,8 @@ std::vector<Position> random_points(const World& world, std::int64_t count,
 Map upload(const World& world, VoxelType type, Order order) {
   const auto [x, y, z] = world.extent;
   Map map{{}, type, world.extent, {1, x, x * y}, {world.voxel_size}, {world.footprint}};
+  map.origin = {world.origin[0], world.origin[1], world.origin[2]};
+  if (world.is_conservative) map.lines = pentathlon::Lines::conservative;
   if (order == Order::z_first) map.stride = {y * z, z, 1};
   if (order == Order::y_first_with_gaps) map.stride = {2 * y + 1, 2, (2 * y + 1) * x + 3};
   if (type == VoxelType::real) {

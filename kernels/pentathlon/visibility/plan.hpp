@@ -15,6 +15,7 @@ namespace pentathlon::detail::visibility {
 struct MapShape {
   int extents[3];
   bool is_prepared;
+  std::size_t footprint_size = 1;
 };
 
 struct PairsShape {
@@ -37,7 +38,8 @@ enum class Plan { naive, tiled, bitmap, cell_list };
 template <class Table>
 bool packing_pays(const MapShape& map, double lines, const Table& table) {
   const double voxels = static_cast<double>(map.extents[0]) * map.extents[1] * map.extents[2];
-  return map.is_prepared || lines * table.voxels_per_line >= voxels;
+  const double walks = lines * static_cast<double>(map.footprint_size);
+  return map.is_prepared || walks * table.voxels_per_line >= voxels;
 }
 
 template <class Table>

@@ -23,14 +23,14 @@ harness::Borrowed<const T***, Kokkos::LayoutStride> view_of(const Map& map) {
                            map.extent[2], map.stride[2]));
 }
 
-/// Returns `call(view, voxel_size, footprint)`.
+/// Returns `call(view, options...)`.
 template <class Call>
 auto with_view(const Map& map, const Call& call) {
-  if (map.type == VoxelType::real) return call(view_of<double>(map), map.voxel_size, map.footprint);
-  if (map.type == VoxelType::byte) {
-    return call(view_of<std::uint8_t>(map), map.voxel_size, map.footprint);
-  }
-  return call(view_of<bool>(map), map.voxel_size, map.footprint);
+  const auto on = [&](const auto& view) {
+    return call(view, map.voxel_size, map.footprint, map.origin, map.lines);
+  };
+  if (map.type == VoxelType::real) return on(view_of<double>(map));
+  return map.type == VoxelType::byte ? on(view_of<std::uint8_t>(map)) : on(view_of<bool>(map));
 }
 
 /// The same, or `call(prepared)`.

@@ -49,8 +49,9 @@ struct Dda {
   Axis x, y, z;
   int steps;
 
-  /// The span that begins `skipped` steps along the line from `a` to `b`.
-  PENTATHLON_INLINE Dda(const Voxel& a, const Voxel& b, int skipped) {
+  /// The span that begins `skipped` steps along the line from `a` to `b`. With an `overlap` of 1 it
+  /// ends on the first step of the next.
+  PENTATHLON_INLINE Dda(const Voxel& a, const Voxel& b, int skipped, int overlap = 0) {
     const int total = steps_between(a, b);
     const float unit = static_cast<float>(one) / static_cast<float>(support::max(total, 1));
     const auto axis = [unit](int from, int to) {
@@ -59,7 +60,7 @@ struct Dda {
     x = axis(a.x, b.x);
     y = axis(a.y, b.y);
     z = axis(a.z, b.z);
-    steps = support::min(total - skipped, int{most_steps});
+    steps = support::min(total - skipped, most_steps + overlap);
     if (skipped > 0) {
       const double share = static_cast<double>(skipped) / total;
       x.advance(share * (b.x - a.x));

@@ -23,6 +23,10 @@ struct alignas(16) Voxel {
   int x, y, z;
 };
 
+PENTATHLON_INLINE Point operator-(const Point& a, const Point& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 PENTATHLON_INLINE Point point_at(const Positions& positions, std::int64_t row) {
   return {positions(row, 0), positions(row, 1), positions(row, 2)};
 }
@@ -31,10 +35,12 @@ PENTATHLON_INLINE Point point_at(const Positions& positions, std::int64_t row) {
 struct Grid {
   Voxel extent;
   double voxel_size;
+  Point origin;
   double per_metre = 1 / voxel_size;
 
-  /// Finds the voxel of `point`. False, with voxel 0, if it is not finite or lies outside.
-  PENTATHLON_INLINE bool locate(const Point& point, Voxel& voxel) const {
+  /// Finds the voxel of a point. False, with voxel 0, if it is not finite or lies outside.
+  PENTATHLON_INLINE bool locate(const Point& given, Voxel& voxel) const {
+    const Point point = given - origin;
     // Within the map a product differs from the defining quotient by under 1e-6, which matters only
     // near a voxel's face. Divisions are slow.
     const Point near{point.x * per_metre, point.y * per_metre, point.z * per_metre};

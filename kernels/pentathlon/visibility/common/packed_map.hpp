@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <pentathlon/visibility/common/geometry.hpp>
+#include <pentathlon/visibility/common/options.hpp>
 
 namespace pentathlon::detail::visibility {
 
 /// Lines are tested in stretches of this many voxels.
 inline constexpr int stretch = 8;
+
+inline std::int64_t words_of(const Voxel& extent) {
+  return support::ceil_div(std::int64_t{extent.x}, 32) * extent.y * extent.z;
+}
 
 /// The map as bits, eroded by the footprint, and a coarse summary of where its blocked voxels are.
 struct PackedMap {
@@ -43,6 +48,13 @@ struct PackedMap {
         summary[z / block_height * layer_blocks + y / block_side * row_blocks + x / block_side];
     return ((layers >> (z % block_height)) & ((2U << (top - corner.z)) - 1)) != 0;
   }
+};
+
+/// A PackedMap whose lines are known to the compiler, so that neither kind slows the other.
+template <Lines Kind>
+struct PackedMapFor : PackedMap {
+  /// A conservative line has voxels between two steps, so its stretches share their ends.
+  static constexpr int overlap = Kind == Lines::conservative ? 1 : 0;
 };
 
 }  // namespace pentathlon::detail::visibility

@@ -5,6 +5,7 @@
 // line they are.
 
 #include <cstdint>
+#include <pentathlon/visibility/common/conservative_walk.hpp>
 #include <pentathlon/visibility/common/dda.hpp>
 #include <pentathlon/visibility/common/packed_map.hpp>
 #include <pentathlon/visibility/common/warps.hpp>
@@ -14,8 +15,9 @@ namespace pentathlon::detail::visibility {
 static_assert(Dda::most_steps + 1 == 32 * stretch, "a word has a bit for each stretch of a span");
 
 /// False if the summary clears the stretch that begins at step `first`.
-PENTATHLON_INLINE bool is_suspect(const PackedMap& map, const Dda& dda, int first) {
-  const int last = support::min(first + stretch - 1, dda.steps);
+template <class Map>
+PENTATHLON_INLINE bool is_suspect(const Map& map, const Dda& dda, int first) {
+  const int last = support::min(first + stretch - 1 + Map::overlap, dda.steps);
   return map.may_block(
       {dda.x.lowest(first, last), dda.y.lowest(first, last), dda.z.lowest(first, last)},
       dda.z.highest(first, last));
@@ -31,8 +33,8 @@ PENTATHLON_INLINE bool are_candidates_clear(const PackedMap& map, const Dda& dda
 }
 
 /// Tests the stretch from step `first` of the span that is `skipped` steps from `a` towards `b`.
-PENTATHLON_INLINE bool is_stretch_clear(const PackedMap& map, const Voxel& a, const Voxel& b,
-                                        int skipped, const Dda& dda, int first) {
+PENTATHLON_INLINE bool is_stretch_clear(const PackedMapFor<Lines::formula>& map, const Voxel& a,
+                                        const Voxel& b, int skipped, const Dda& dda, int first) {
   std::uint32_t clear = 1;
   std::uint32_t halves = 0;
   PENTATHLON_UNROLL
@@ -58,13 +60,42 @@ PENTATHLON_INLINE bool is_stretch_clear(const PackedMap& map, const Voxel& a, co
   return true;
 }
 
+PENTATHLON_INLINE bool is_stretch_clear(const PackedMapFor<Lines::conservative>& map,
+                                        const Voxel& a, const Voxel& b, int skipped,
+                                        const Dda& /*dda*/, int first) {
+  return walk_conservatively(map, a, b, skipped + first, skipped + first + stretch + 1);
+}
+
+/// Whether a stretch with an overlap may, by the Dda's margins, be wider than a summary reaches.
+/// That takes a slope just under 1, and so a very long line.
+template <class Map>
+PENTATHLON_INLINE bool outgrows_summary(const Voxel& a, const Voxel& b) {
+  const int total = steps_between(a, b);
+  const auto is_just_short = [total](int span) {
+    const int lack = total - magnitude(span);
+    return lack > 0 && lack <= total / (Dda::one / Dda::margin * 2);
+  };
+  return Map::overlap > 0 &&
+         (is_just_short(b.x - a.x) || is_just_short(b.y - a.y) || is_just_short(b.z - a.z));
+}
+
 inline constexpr int loads_in_flight = tuning::gpu.visibility.summary_loads;
 inline constexpr int suspects_at_once = tuning::gpu.visibility.suspects_at_once;
 inline constexpr int fewest_lanes_to_wait = tuning::gpu.visibility.fewest_lanes_to_wait;
 
+/// No stretch of the span begins after this step.
+template <class Map>
+PENTATHLON_INLINE int last_first_step(const Dda& dda) {
+  return Map::overlap == 0 ? dda.steps : support::max(dda.steps - 1, 0);
+}
+
 /// Bit k tells whether stretch k of the span is suspect.
-PENTATHLON_INLINE std::uint32_t find_suspects(const PackedMap& map, const Dda& dda) {
-  const int last = dda.steps / stretch;
+template <class Map>
+PENTATHLON_INLINE std::uint32_t find_suspects(const Map& map, const Voxel& a, const Voxel& b,
+                                              int skipped) {
+  const Dda dda(a, b, skipped, Map::overlap);
+  const int last = last_first_step<Map>(dda) / stretch;
+  if (outgrows_summary<Map>(a, b)) return ~0U >> (31 - last);
   std::uint32_t suspects = 0;
   for (int group = 0; group <= last; group += loads_in_flight) {
     PENTATHLON_UNROLL
@@ -82,9 +113,9 @@ PENTATHLON_INLINE Voxel voxel_of_lane(Warp warp, const Voxel& own, int lane) {
 }
 
 /// Deals the `suspects` of all lanes out, one to a lane at a time. True if this lane's are clear.
-template <class Warp>
-PENTATHLON_INLINE bool are_suspects_clear(const PackedMap& map, Warp warp, const Voxel& a,
-                                          const Voxel& b, int skipped, std::uint32_t suspects) {
+template <class Map, class Warp>
+PENTATHLON_INLINE bool are_suspects_clear(const Map& map, Warp warp, const Voxel& a, const Voxel& b,
+                                          int skipped, std::uint32_t suspects) {
   const int end = support::inclusive_scan(warp, backend::count_ones(suspects));
   const int begin = end - backend::count_ones(suspects);
   const int total = warp.shuffle(end, Warp::lanes - 1);
@@ -111,20 +142,23 @@ PENTATHLON_INLINE bool are_suspects_clear(const PackedMap& map, Warp warp, const
 }
 
 /// Whether this lane is `active` and its line from `a` to `b` is clear. All lanes must call it.
-template <class Warp>
-PENTATHLON_INLINE bool sees(const PackedMap& map, Warp warp, bool active, const Voxel& a,
+template <Lines Kind, class Warp>
+PENTATHLON_INLINE bool sees(const PackedMapFor<Kind>& map, Warp warp, bool active, const Voxel& a,
                             const Voxel& b) {
   bool clear = active;
   for (int skipped = 0;; skipped += Dda::most_steps + 1) {
     const bool open = clear && skipped <= steps_between(a, b);
     if (!support::any(warp, open)) return clear;
     if constexpr (Warp::lanes == 1) {
-      const Dda dda(a, b, skipped);
-      for (int first = 0; clear && first <= dda.steps; first += stretch) {
-        clear = !is_suspect(map, dda, first) || is_stretch_clear(map, a, b, skipped, dda, first);
+      using Map = PackedMapFor<Kind>;
+      const Dda dda(a, b, skipped, Map::overlap);
+      const bool is_summarised = !outgrows_summary<Map>(a, b);
+      for (int first = 0; clear && first <= last_first_step<Map>(dda); first += stretch) {
+        clear = (is_summarised && !is_suspect(map, dda, first)) ||
+                is_stretch_clear(map, a, b, skipped, dda, first);
       }
     } else {
-      std::uint32_t suspects = open ? find_suspects(map, Dda(a, b, skipped)) : 0;
+      std::uint32_t suspects = open ? find_suspects(map, a, b, skipped) : 0;
       while (support::any(warp, suspects != 0)) {
         // Among walls most lines end at one of their first suspects, and the rest need no test.
         std::uint32_t later = suspects;

@@ -4,16 +4,13 @@
 
 #include <cstdint>
 #include <pentathlon/support/table_of.hpp>
+#include <pentathlon/visibility/common/erosion.hpp>
 #include <pentathlon/visibility/common/packed_map.hpp>
 #include <pentathlon/visibility/common/raw_map.hpp>
 #include <pentathlon/visibility/common/warps.hpp>
 #include <pentathlon/workspace.hpp>
 
 namespace pentathlon::detail::visibility {
-
-inline std::int64_t words_of(const Voxel& extent) {
-  return support::ceil_div(std::int64_t{extent.x}, 32) * extent.y * extent.z;
-}
 
 /// Writes the free voxels as `bits` unless that is null, and sets `*saw_nan` if a voxel is NaN.
 struct PackKernel {
@@ -129,40 +126,6 @@ void launch_pack(const Exec& exec, const RawMap& map, std::uint32_t* bits, int* 
   backend::launch_range(label, exec, words_of(map.extent), kernel);
 }
 
-/// The 32 bits of a row from voxel `x` on, with zeros outside the row.
-PENTATHLON_INLINE std::uint32_t bits_from(const std::uint32_t* row, std::int64_t row_words,
-                                          std::int64_t x) {
-  const std::int64_t word = x >> 5;
-  const std::uint64_t low = word >= 0 && word < row_words ? row[word] : 0;
-  const std::uint64_t high = word >= -1 && word + 1 < row_words ? row[word + 1] : 0;
-  return static_cast<std::uint32_t>((high << 32U | low) >> (x & 31));
-}
-
-/// Sets the bits of `eroded` where the whole footprint lies on set bits of `free`.
-template <class Exec>
-void launch_erode(const Exec& exec, const RawMap& map, const std::uint32_t* free,
-                  std::uint32_t* eroded) {
-  const std::int64_t row_words = support::ceil_div(map.extent.x, 32);
-  backend::launch_range(
-      "pentathlon::visibility::erode", exec, words_of(map.extent),
-      KOKKOS_LAMBDA(std::int64_t item) {
-        const std::int64_t row = item / row_words;
-        const std::int64_t x = item % row_words * 32;
-        const std::int64_t own_y = row % map.extent.y;
-        const std::int64_t own_z = row / map.extent.y;
-        std::uint32_t clear = ~0U;
-        for (int k = 0; k < map.footprint_size && clear != 0; ++k) {
-          const std::int64_t y = own_y + map.footprint[k].y;
-          const std::int64_t z = own_z + map.footprint[k].z;
-          const bool inside = y >= 0 && y < map.extent.y && z >= 0 && z < map.extent.z;
-          clear &= inside ? bits_from(free + (z * map.extent.y + y) * row_words, row_words,
-                                      x + map.footprint[k].x)
-                          : 0U;
-        }
-        eroded[item] = clear;
-      });
-}
-
 /// Which of the 64 voxels from `word` on are clear in every row that a block at row `y` reaches.
 PENTATHLON_INLINE std::uint64_t clear_in_reach(const PackedMap& map, std::uint32_t word, int y,
                                                int rows, int z) {
@@ -224,8 +187,8 @@ inline std::int64_t blocks_of(const Voxel& extent) {
 
 /// Queues the packing of `raw`, into memory of `home`.
 template <class Exec>
-PackedMap pack(const Exec& exec, const RawMap& raw, Workspace<Exec>& home,
-               Workspace<Exec>& temporary, int* saw_nan) {
+PackedMap pack(const Exec& exec, const RawMap& raw, const Footprint& footprint,
+               Workspace<Exec>& home, Workspace<Exec>& temporary, int* saw_nan) {
   const std::int64_t words = words_of(raw.extent);
   const std::int64_t blocks = blocks_of(raw.extent);
   auto* bits = home.template get<std::uint32_t>(exec, "pentathlon::visibility::bits", words);
@@ -235,7 +198,7 @@ PackedMap pack(const Exec& exec, const RawMap& raw, Workspace<Exec>& home,
   } else {
     auto* free = temporary.template get<std::uint32_t>(exec, "pentathlon::visibility::free", words);
     launch_pack(exec, raw, free, saw_nan);
-    launch_erode(exec, raw, free, bits);
+    erode(exec, raw, footprint, temporary, free, bits);
   }
   PackedMap map{bits, summary};
   map.row_words = support::ceil_div(raw.extent.x, 32);

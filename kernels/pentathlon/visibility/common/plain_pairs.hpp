@@ -25,7 +25,7 @@ struct PlainPairs {
   PENTATHLON_INLINE double entry(int i, int j) const {
     const Point a = nodes.point(i);
     const Point b = nodes.point(j);
-    const bool edge = range.holds(a, b) && walk_by_formula(map, nodes.voxel(i), nodes.voxel(j));
+    const bool edge = range.holds(a, b) && map.is_line_clear(nodes.voxel(i), nodes.voxel(j));
     return edge ? distance(a, b) : 0;
   }
 
@@ -44,7 +44,7 @@ struct PlainPairs {
 template <class Exec>
 void run_plain_pairs(const PairsCall<Exec>& call, void (*launch)(const Exec&, const PlainPairs&));
 
-/// One thread calls `walk_by_formula` for each segment.
+/// One thread walks each segment.
 template <class Exec>
 void run_plain_segments(const SegmentsCall<Exec>& call);
 

@@ -14,23 +14,18 @@ template <class Exec = Kokkos::DefaultExecutionSpace>
 class PreparedMap {
  public:
   /// `map` is X x Y x Z or X x Y, of doubles, bytes or bools, in any layout; non-zero is free.
-  /// `options` are a VoxelSize, a Footprint and a Workspace, in any order.
+  /// `options` are a VoxelSize, an Origin, Lines, a Footprint and a Workspace, in any order.
   ///
   /// Allocates, and fences `exec`. Throws InvalidInput for a NaN voxel or a bad option.
   template <class MapView, class... Options>
   PreparedMap(const Exec& exec, const MapView& map, Options&&... options)
       : view_(std::make_shared<MapView>(map)), memory_(std::make_shared<Workspace<Exec>>()) {
     namespace inner = detail::visibility;
-    static_assert(support::count_options<inner::IsVoxelSize, Options...> +
-                          support::count_options<inner::IsFootprint, Options...> +
+    static_assert(support::count_options<inner::IsMapOption, Options...> +
                           support::count_options<support::IsWorkspace, Options...> ==
                       sizeof...(Options),
-                  "a PreparedMap's options are a VoxelSize, a Footprint and a Workspace");
-    const VoxelSize voxel_size;
-    const Footprint footprint;
-    const inner::MapState plain = inner::describe_map<Exec>(
-        map, support::find_option<inner::IsVoxelSize>(voxel_size, options...),
-        support::find_option<inner::IsFootprint>(footprint, options...));
+                  "a PreparedMap takes a VoxelSize, an Origin, Lines, a Footprint and a Workspace");
+    const inner::MapState plain = inner::describe_map<Exec>(map, inner::MapOptions(options...));
     const support::CallWorkspace<Exec> workspace(exec, options...);
     const inner::Scene<Exec> scene(exec, workspace.get(), plain);
     state_ = scene.prepare(*memory_);

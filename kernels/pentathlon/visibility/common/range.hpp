@@ -19,7 +19,8 @@ class Range {
       : most_squared_(radius * radius),
         // Squares of shorter lengths underflow, which brings longer pairs into range.
         voxels_(std::max(radius, 1e-150) / grid.voxel_size),
-        per_metre_(grid.per_metre) {
+        per_metre_(grid.per_metre),
+        origin_(grid.origin) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     while (std::sqrt(most_squared_) > radius) most_squared_ = std::nextafter(most_squared_, 0.0);
     while (most_squared_ < infinity &&
@@ -41,7 +42,8 @@ class Range {
     return squared <= most_squared_ && squared > 0;
   }
 
-  PENTATHLON_INLINE RoughPoint rough(const Point& point) const {
+  PENTATHLON_INLINE RoughPoint rough(const Point& given) const {
+    const Point point = given - origin_;
     return {static_cast<float>(point.x * per_metre_), static_cast<float>(point.y * per_metre_),
             static_cast<float>(point.z * per_metre_)};
   }
@@ -59,6 +61,7 @@ class Range {
   double most_squared_;
   double voxels_;
   double per_metre_;
+  Point origin_;
   float rough_limit_;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <pentathlon/visibility/common/geometry.hpp>
+#include <pentathlon/visibility/common/conservative_walk.hpp>
+#include <pentathlon/visibility/common/options.hpp>
 
 namespace pentathlon::detail::visibility {
 
@@ -16,6 +17,7 @@ struct RawMap {
   /// Null for the one offset 0,0,0.
   const Voxel* footprint = nullptr;
   int footprint_size = 0;
+  Lines lines = Lines::formula;
 
   PENTATHLON_INLINE std::int64_t voxels() const {
     return std::int64_t{extent.x} * extent.y * extent.z;
@@ -42,13 +44,18 @@ struct RawMap {
     }
     return true;
   }
+
+  PENTATHLON_INLINE bool is_line_clear(const Voxel& a, const Voxel& b) const {
+    return lines == Lines::formula ? walk_by_formula(*this, a, b)
+                                   : walk_conservatively(*this, a, b, 0, steps_between(a, b));
+  }
 };
 
 /// Whether this lane is `active` and its line from `a` to `b` is clear. Each lane walks alone.
 template <class Warp>
 PENTATHLON_INLINE bool sees(const RawMap& map, Warp /*warp*/, bool active, const Voxel& a,
                             const Voxel& b) {
-  return active && walk_by_formula(map, a, b);
+  return active && map.is_line_clear(a, b);
 }
 
 }  // namespace pentathlon::detail::visibility

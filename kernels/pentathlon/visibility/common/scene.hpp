@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <pentathlon/support/options.hpp>
 #include <pentathlon/visibility/common/faults.hpp>
 #include <pentathlon/visibility/common/options.hpp>
 #include <pentathlon/visibility/common/packing.hpp>
@@ -19,14 +20,33 @@ inline constexpr std::int64_t longest_side = std::int64_t{1} << 30;
 struct MapState {
   RawMap raw;
   double voxel_size = 0;
+  Origin origin;
   /// Null once `packed` is made and `raw` has its footprint.
   const Footprint* pending_footprint = nullptr;
   PackedMap packed = {};
 };
 
-/// Checks what the host can see of a map. `footprint` must outlive the result.
+/// The map's own among a call's options, which must outlive it.
+struct MapOptions {
+  template <class... Options>
+  explicit MapOptions(Options&... options) {
+    static const Footprint one_voxel;
+    voxel_size = support::find_option<IsVoxelSize>(voxel_size, options...);
+    origin = support::find_option<IsOrigin>(origin, options...);
+    lines = support::find_option<IsLines>(lines, options...);
+    footprint = &support::find_option<IsFootprint>(one_voxel, options...);
+  }
+
+  VoxelSize voxel_size;
+  Origin origin;
+  Lines lines = Lines::formula;
+  const Footprint* footprint;
+};
+
+/// Checks what the host can see of a map.
 template <class Exec, class MapView>
-MapState describe_map(const MapView& view, VoxelSize voxel_size, const Footprint& footprint) {
+MapState describe_map(const MapView& view, const MapOptions& options) {
+  const auto& [voxel_size, origin, lines, footprint] = options;
   using Value = typename MapView::non_const_value_type;
   static_assert(std::is_same_v<Value, double> || (std::is_integral_v<Value> && sizeof(Value) == 1),
                 "the map must hold doubles, bytes or bools");
@@ -35,10 +55,14 @@ MapState describe_map(const MapView& view, VoxelSize voxel_size, const Footprint
   support::require(voxel_size.metres > 0 && std::isfinite(voxel_size.metres),
                    "visibility: the voxel size must be above 0 and finite, not ",
                    voxel_size.metres);
-  support::require(!footprint.offsets.empty(), "visibility: the footprint is empty");
+  support::require(std::isfinite(origin.x) && std::isfinite(origin.y) && std::isfinite(origin.z),
+                   "visibility: the origin must be finite, not (", origin.x, ", ", origin.y, ", ",
+                   origin.z, ')');
+  support::require(!footprint->offsets.empty(), "visibility: the footprint is empty");
 
   const auto array = support::strided<const Value, 3>(view);
   RawMap raw;
+  raw.lines = lines;
   for (int axis = 0; axis < 3; ++axis) {
     support::require(array.extent[axis] <= longest_side, "visibility: on axis ", axis,
                      " the map may have ", longest_side, " voxels at most, not ",
@@ -57,7 +81,7 @@ MapState describe_map(const MapView& view, VoxelSize voxel_size, const Footprint
   } else {
     raw.bytes = reinterpret_cast<const unsigned char*>(array.data);
   }
-  return {raw, voxel_size.metres, &footprint};
+  return {raw, voxel_size.metres, origin, footprint};
 }
 
 /// Queues the copy of `footprint` to memory of `home`, unless it is the default, and gives it to
@@ -67,16 +91,8 @@ void attach_footprint(const Exec& exec, const Footprint& footprint, Workspace<Ex
                       Workspace<Exec>& temporary, RawMap& map) {
   const std::size_t size = footprint.offsets.size();
   if (size == 1 && footprint.offsets[0] == std::array<int, 3>{0, 0, 0}) return;
-  const char* label = "pentathlon::visibility::footprint";
-  auto* staged = temporary.template pinned<Voxel>(exec, label, size);
-  auto* offsets = home.template get<Voxel>(exec, label, size);
-  for (std::size_t k = 0; k < size; ++k) {
-    staged[k] = {footprint.offsets[k][0], footprint.offsets[k][1], footprint.offsets[k][2]};
-  }
-  backend::launch_range(
-      label, exec, static_cast<std::int64_t>(size),
-      KOKKOS_LAMBDA(std::int64_t k) { offsets[k] = staged[k]; });
-  map.footprint = offsets;
+  map.footprint =
+      upload_offsets(exec, "pentathlon::visibility::footprint", footprint.offsets, home, temporary);
   map.footprint_size = static_cast<int>(size);
 }
 
@@ -94,9 +110,13 @@ class Scene {
   }
 
   const Exec& exec() const { return exec_; }
-  Grid grid() const { return {map_.raw.extent, map_.voxel_size}; }
+  Grid grid() const {
+    return {map_.raw.extent, map_.voxel_size, {map_.origin.x, map_.origin.y, map_.origin.z}};
+  }
   MapShape shape() const {
-    return {{map_.raw.extent.x, map_.raw.extent.y, map_.raw.extent.z}, is_prepared()};
+    const Voxel& extent = map_.raw.extent;
+    if (is_prepared()) return {{extent.x, extent.y, extent.z}, true};
+    return {{extent.x, extent.y, extent.z}, false, map_.pending_footprint->offsets.size()};
   }
   bool is_prepared() const { return map_.pending_footprint == nullptr; }
 
@@ -121,13 +141,20 @@ class Scene {
     return map;
   }
 
-  PackedMap packed_map() const { return is_prepared() ? map_.packed : prepare(workspace_).packed; }
+  /// Calls `use` with a PackedMapFor the map's lines.
+  template <class Use>
+  void with_packed_map(const Use& use) const {
+    const PackedMap packed = is_prepared() ? map_.packed : prepare(workspace_).packed;
+    if (map_.raw.lines == Lines::formula) return use(PackedMapFor<Lines::formula>{packed});
+    use(PackedMapFor<Lines::conservative>{packed});
+  }
 
   /// Queues the preparation of the map, into memory of `home`.
   MapState prepare(Workspace<Exec>& home) const {
-    MapState map{map_.raw, map_.voxel_size};
+    MapState map{map_.raw, map_.voxel_size, map_.origin};
     attach_footprint(exec_, *map_.pending_footprint, home, workspace_, map.raw);
-    map.packed = pack(exec_, map.raw, home, workspace_, &findings_->nan_voxel);
+    map.packed =
+        pack(exec_, map.raw, *map_.pending_footprint, home, workspace_, &findings_->nan_voxel);
     return map;
   }
 

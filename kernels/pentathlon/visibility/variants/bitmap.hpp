@@ -21,12 +21,13 @@ struct Bitmap : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    run_tiles("pentathlon::visibility::bitmap", call, call.scene.packed_map());
+    call.scene.with_packed_map(
+        [&](const auto& map) { run_tiles("pentathlon::visibility::bitmap", call, map); });
   }
 
   template <class Exec>
   static void run(const detail::visibility::SegmentsCall<Exec>& call) {
-    test_segments(call, call.scene.packed_map());
+    call.scene.with_packed_map([&](const auto& map) { test_segments(call, map); });
   }
 };
 

@@ -23,9 +23,13 @@ struct CellList : support::Variant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
+    call.scene.with_packed_map([&](const auto& map) { run_on(map, call); });
+  }
+
+  template <class Map, class Exec>
+  static void run_on(const Map& map, const detail::visibility::PairsCall<Exec>& call) {
     namespace inner = detail::visibility;
     const inner::Scene<Exec>& scene = call.scene;
-    const inner::PackedMap map = scene.packed_map();
     const inner::StoredNodes nodes = store_nodes(call);
     const int group_size = inner::plan_group_size(call.count(), backend::device_of(scene.exec()),
                                                   support::table_of<Exec>().visibility);

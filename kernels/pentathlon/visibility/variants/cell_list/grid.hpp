@@ -34,6 +34,7 @@ struct CellGrid {
 
   Axis x, y, z;
   double voxel_size;
+  Point origin;
 
   static CellGrid covering(const Grid& grid, const Range& range, int nodes) {
     // The margins cover the rounding of every step.
@@ -46,7 +47,7 @@ struct CellGrid {
     const double most = std::min(nodes + 64.0, 0x1p28);
     for (double period = most;; period = std::floor(period / 1.1)) {
       const CellGrid cells{along(grid.extent.x, period), along(grid.extent.y, period),
-                           along(grid.extent.z, period), grid.voxel_size};
+                           along(grid.extent.z, period), grid.voxel_size, grid.origin};
       if (1.0 * cells.x.cells * cells.y.cells * cells.z.cells <= most) return cells;
       period = std::min<double>(period, std::max({cells.x.cells, cells.y.cells, cells.z.cells}));
     }
@@ -54,7 +55,8 @@ struct CellGrid {
 
   PENTATHLON_INLINE int count() const { return x.cells * y.cells * z.cells; }
 
-  PENTATHLON_INLINE int cell_of(const Point& point) const {
+  PENTATHLON_INLINE int cell_of(const Point& given) const {
+    const Point point = given - origin;
     return (z.bin(point.z / voxel_size) * y.cells + y.bin(point.y / voxel_size)) * x.cells +
            x.bin(point.x / voxel_size);
   }

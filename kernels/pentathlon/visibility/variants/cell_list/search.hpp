@@ -71,8 +71,8 @@ struct CellRows {
   }
 };
 
-template <class Exec>
-void launch_cell_search(const Exec& exec, const PackedMap& map, const StoredNodes& nodes,
+template <class Exec, class Map>
+void launch_cell_search(const Exec& exec, const Map& map, const StoredNodes& nodes,
                         const Range& range, const CellRows& rows, int* degrees) {
   launch_walks<SearchScratch>(
       "pentathlon::visibility::cell_list", exec, rows.lists.groups,

@@ -1,0 +1,103 @@
+#pragma once
+
+// A footprint as rows along x, so that a disc costs its height and not its area.
+//
+//     . x x x .     Each row's middle is a run from -w to w. The rows of the widest run are taken
+//     x x x x x     first, one offset each. What they leave is eroded along x until the next width,
+//     . x x x .     whose rows then join in, and so on down to 0.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <pentathlon/visibility/common/options.hpp>
+#include <utility>
+#include <vector>
+
+namespace pentathlon::detail::visibility {
+
+/// Erodes the result of the pass before by `growth` to either side, and then by its `offsets`.
+struct ErosionPass {
+  int growth = 0;
+  std::vector<std::array<int, 3>> offsets = {};
+};
+
+/// The offsets of a footprint as marks in a box around 0,0,0.
+class FootprintBox {
+ public:
+  explicit FootprintBox(const Footprint& footprint) {
+    for (const auto& offset : footprint.offsets) {
+      for (int axis = 0; axis < 3; ++axis) {
+        reach_[axis] = std::max(reach_[axis], std::abs(std::int64_t{offset[axis]}));
+      }
+    }
+    const double volume = (2.0 * static_cast<double>(reach_[0]) + 1) *
+                          (2.0 * static_cast<double>(reach_[1]) + 1) *
+                          (2.0 * static_cast<double>(reach_[2]) + 1);
+    if (volume > most_volume_per_offset * static_cast<double>(footprint.offsets.size())) return;
+    marks_.resize(static_cast<std::size_t>(volume));
+    for (const auto& [x, y, z] : footprint.offsets) marks_[centre_of(y, z) + x] = 1;
+  }
+
+  /// A scattered footprint is not worth marking.
+  bool is_marked() const { return !marks_.empty(); }
+  int reach(int axis) const { return static_cast<int>(reach_[axis]); }
+
+  /// Unmarks the run from -w to w of a row, and returns w, or -1 if the row lacks its middle.
+  int take_run(int y, int z) {
+    unsigned char* const middle = &marks_[centre_of(y, z)];
+    int next = 0;
+    for (; next <= reach(0) && middle[next] != 0 && middle[-next] != 0; ++next) {
+      middle[next] = middle[-next] = 0;
+    }
+    return next - 1;
+  }
+
+  bool has(const std::array<int, 3>& offset) const {
+    return marks_[centre_of(offset[1], offset[2]) + offset[0]] != 0;
+  }
+
+ private:
+  static constexpr double most_volume_per_offset = 16;
+
+  std::int64_t centre_of(int y, int z) const {
+    return ((z + reach_[2]) * (2 * reach_[1] + 1) + y + reach_[1]) * (2 * reach_[0] + 1) +
+           reach_[0];
+  }
+
+  std::array<std::int64_t, 3> reach_ = {};
+  std::vector<unsigned char> marks_;
+};
+
+/// Empty where one pass over all offsets does as well.
+inline std::vector<ErosionPass> plan_erosion(const Footprint& footprint) {
+  // A launch, and a read and a write of the bits, in the time of one offset.
+  constexpr std::size_t cost_of_a_pass = 8;
+  if (footprint.offsets.size() <= 2 * cost_of_a_pass) return {};
+  FootprintBox box(footprint);
+  if (!box.is_marked()) return {};
+
+  std::vector<ErosionPass> by_width(box.reach(0) + 1);
+  for (int z = -box.reach(2); z <= box.reach(2); ++z) {
+    for (int y = -box.reach(1); y <= box.reach(1); ++y) {
+      const int width = box.take_run(y, z);
+      if (width >= 0) by_width[width].offsets.push_back({0, y, z});
+    }
+  }
+  for (const auto& offset : footprint.offsets) {
+    if (box.has(offset)) by_width[0].offsets.push_back(offset);
+  }
+
+  std::vector<ErosionPass> passes;
+  std::size_t cost = 0;
+  for (int width = box.reach(0), before = -1; width >= 0; --width) {
+    if (width > 0 && by_width[width].offsets.empty()) continue;
+    passes.push_back({before < 0 ? 0 : before - width, std::move(by_width[width].offsets)});
+    cost += cost_of_a_pass + std::size_t{2} * passes.back().growth + passes.back().offsets.size();
+    before = width;
+  }
+  if (cost >= footprint.offsets.size()) passes.clear();
+  return passes;
+}
+
+}  // namespace pentathlon::detail::visibility
