@@ -103,6 +103,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
         flags = {argument.partition("=")[0] for argument in arguments}
         command, wants_help = COMMANDS[first], not flags.isdisjoint({"--help", "-h"})
         needed = (wants_help and command.help_modules) or command.modules
+        if first == "solve" and any(word.lower().endswith((".yaml", ".yml")) for word in arguments):
+            needed += ("yaml",)
         may_install = not wants_help and "--build-dir" not in flags
         python = interpreter.provide(
             needed, wanted=command.wanted, may_install=may_install, will_build=first == "solve"

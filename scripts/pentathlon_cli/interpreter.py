@@ -19,7 +19,9 @@ ANALYSIS_MODULES = ("numpy", "scipy", "rich")
 REPORT_MODULES = (*ANALYSIS_MODULES, "matplotlib", "jinja2")
 RUN_MODULES = (*REPORT_MODULES, "psutil")
 SOLVE_MODULES = (*ANALYSIS_MODULES, "h5py", "pandas", "matplotlib", "psutil")
-ALL_MODULES = (*RUN_MODULES, "h5py", "pandas", "pytest")
+ALL_MODULES = (*RUN_MODULES, "h5py", "pandas", "pytest", "yaml")
+
+_PIP_NAMES = {"yaml": "pyyaml"}
 
 _OVERRIDE = "PENTATHLON_PYTHON"
 _SYSTEM_PYTHON = "/usr/bin/python3"
@@ -82,7 +84,7 @@ def provide(
         if python := _find(needed, wanted):
             return python
     present = _present(sys.executable, needed)
-    missing = " ".join(name for name in needed if name not in present)
+    missing = " ".join(_PIP_NAMES.get(name, name) for name in needed if name not in present)
     advice = f"{sys.executable} -m pip install {missing}"
     if apt_serves:
         advice = f"{apt.install_command(packages)}   (or: {advice})"

@@ -33,8 +33,8 @@ _OPERATIONS = {
 
 _FILES = (
     "Inputs are .npy, .npz, .mat, .csv, .tsv, .txt, .dat, .map or .3dmap files, or PNG, PGM, TIFF "
-    "or JPEG images. FILE:NAME picks a variable, or a column of a text file. Outputs are .npy, "
-    ".mat or .csv files, or .png, .pgm or .tif images."
+    "or JPEG images; a map may be the .yaml of ROS. FILE:NAME picks a variable, or a column of "
+    "a text file. Outputs are .npy, .mat or .csv files, or .png, .pgm or .tif images."
 )
 
 

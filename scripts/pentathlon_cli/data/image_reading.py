@@ -1,6 +1,8 @@
 """Reads an image as rows × columns, and then channels if it has several."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -78,14 +80,21 @@ def _read(image: Any) -> Content:
     return Content(_samples(image, layout, greatest), exact_rank=False, notes=tuple(notes))
 
 
-def read_image(path: Path) -> Content:
+@contextmanager
+def opened_image(path: Path, *other_formats: str) -> Iterator[Any]:
     """The contents decide among the formats, whichever of their extensions the name has."""
     try:
         # Given a name, Pillow maps the file, and then garbles a TIFF that is to be turned.
         with warnings.catch_warnings(action="ignore"), path.open("rb") as stream:
-            return _read(Image.open(stream, formats=_FORMATS))
+            yield Image.open(stream, formats=(*_FORMATS, *other_formats))
     except UnidentifiedImageError:
         raise ContentError(
             "is no PNG, PGM, TIFF or JPEG image that Pillow can read; a TIFF of doubles, or of "
             "floats in several channels, must be saved as .npy"
         ) from None
+
+
+def read_image(path: Path) -> Content:
+    """Samples keep their values."""
+    with opened_image(path) as image:
+        return _read(image)

@@ -1,7 +1,8 @@
 """Reads `FILE` or `FILE:NAME`, by the extension."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -66,13 +67,11 @@ def _read(source: Source, usual_columns: Sequence[Sequence[str]]) -> Content:
     return _SINGLE_ARRAY_READERS[extension](path)
 
 
-def read(source: Source, usual_columns: Sequence[Sequence[str]] = ()) -> Content:
-    """Return the array in native byte order, or raise BadInputError with the file's name.
-
-    If a text file's header has one of the lists of `usual_columns`, only those are read.
-    """
+@contextmanager
+def faults_named(source: Source) -> Iterator[None]:
+    """Turn what goes wrong in reading a file into a BadInputError with its name."""
     try:
-        content = _read(source, usual_columns)
+        yield
     except ContentError as error:
         raise BadInputError(f"{source}: {printable(str(error))}") from None
     except (MemoryError, ImportError):
@@ -82,6 +81,15 @@ def read(source: Source, usual_columns: Sequence[Sequence[str]] = ()) -> Content
             raise BadInputError(f"{source}: {error.strerror}") from None
         cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise BadInputError(f"{source}: is truncated or damaged ({cause})") from None
+
+
+def read(source: Source, usual_columns: Sequence[Sequence[str]] = ()) -> Content:
+    """Return the array in native byte order, or raise BadInputError with the file's name.
+
+    If a text file's header has one of the lists of `usual_columns`, only those are read.
+    """
+    with faults_named(source):
+        content = _read(source, usual_columns)
     overwrites.refuse_loss(source.path, content)
     array = content.array
     if array.dtype.isnative:

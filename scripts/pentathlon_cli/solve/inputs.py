@@ -110,7 +110,11 @@ def read_any(
     role: str, source: reading.Source, usual_columns: Sequence[Sequence[str]] = ()
 ) -> Input:
     """Read elements of any type, and print the shape, so that a transposed input shows."""
-    content = reading.read(source, usual_columns)
+    return announced(role, source, reading.read(source, usual_columns))
+
+
+def announced(role: str, source: reading.Source, content: Content) -> Input:
+    """Print what was read, and its reader's warnings."""
     notes = f" ({'; '.join(content.notes)})" if content.notes else ""
     origin = printable(f"{source}{notes}")
     print(f"{role.capitalize()}: {describe(content.array)} from {origin}", flush=True)

@@ -18,11 +18,12 @@ _ROAD_COLOUR, _BURIED_COLOUR = "#0072b2", "#d55e00"
 
 
 def _draw_map(figure: Any, axes: Any, scene: Scene) -> None:
-    width, depth, height = scene.free.shape
+    world = scene.world
+    width, depth, height = world.free.shape
     step = math.ceil(max(width, depth) / _MOST_PIXELS)
-    blocked = 1 - scene.free[::step, ::step].mean(axis=2, dtype=np.float32)
-    # A voxel's centre is at its 0-based index times its size.
-    edges = np.array([-0.5, width - 0.5, -0.5, depth - 0.5]) * scene.voxel_size
+    blocked = 1 - world.free[::step, ::step].mean(axis=2, dtype=np.float32)
+    corners = world.centres_of(np.array([[0, 0, 0], world.free.shape]) - 0.5)
+    edges = corners[:, :2].T.ravel()
     image = axes.imshow(blocked.T, "Greys", vmin=0, vmax=1, origin="lower", extent=tuple(edges))
     if height > 1:
         figure.colorbar(image, ax=axes, shrink=0.6, label="blocked share of the map's height")
@@ -49,18 +50,11 @@ def draw(scene: Scene, graph: Any, edges: int) -> Any:
     drawn = _draw_edges(axes, scene, graph, edges)
     nodes = len(scene.points)
     size = min(16, 8000 / (nodes + 1))
-    x, y, buried = scene.points[:, 0], scene.points[:, 1], scene.buried
-    axes.scatter(x[~buried], y[~buried], size, _ROAD_COLOUR, linewidths=0, zorder=3)
-    if buried.any():
-        axes.scatter(
-            x[buried],
-            y[buried],
-            24,
-            _BURIED_COLOUR,
-            marker="x",
-            zorder=4,
-            label="inside an obstacle",
-        )
+    x, y, unfit = scene.points[:, 0], scene.points[:, 1], scene.buried | scene.cramped
+    axes.scatter(x[~unfit], y[~unfit], size, _ROAD_COLOUR, linewidths=0, zorder=3)
+    if unfit.any():
+        label = "inside an obstacle" if scene.footprint is None else "the robot does not fit"
+        axes.scatter(x[unfit], y[unfit], 24, _BURIED_COLOUR, marker="x", zorder=4, label=label)
         axes.legend(loc="upper right", bbox_to_anchor=(1, -0.04), frameon=False)
     sample = f" ({drawn:,} drawn)" if drawn < edges else ""
     axes.set(xlabel="x (m)", ylabel="y (m)", title=f"{nodes:,} nodes, {edges:,} edges{sample}")

@@ -6,39 +6,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from pentathlon_cli.data.arrays import Array, shape_text
+from pentathlon_cli.data.memory import shortage
 from pentathlon_cli.data.reading import Source
-from pentathlon_cli.errors import warn
-from pentathlon_cli.solve import inputs
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError, warn
+from pentathlon_cli.solve import inputs, robots
+from pentathlon_cli.solve.voxel_map import VoxelMap, read_map
 
 _HEIGHTS = ("height", "altitude", "alt", "elevation", "h", "up")
 _MOST_OFFSET = 2**31 - 1
+_BYTES_A_NODE = 200
+_SEED = 1
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Always in three dimensions: a 2-D map is one voxel high, and its points lie at z = 0."""
+    """Always in three dimensions."""
 
-    #: X×Y×Z bool.
-    free: Array
+    world: VoxelMap
     #: n×3 double, in metres.
     points: Array
     #: For each point, whether its own voxel is blocked.
     buried: Array
+    #: For each point, whether the footprint does not fit there.
+    cramped: Array
     #: K×3 int32.
     footprint: Array | None
-    voxel_size: float
-
-
-def _read_map(source: Source) -> Array:
-    """Only the mask outlives this call, which is an eighth of a map of doubles."""
-    given = inputs.read("map", source)
-    voxels = given.of_rank(2, 3)
-    if voxels.size == 0:
-        raise given.wrong_shape("at least 1 on each axis")
-    if voxels.dtype.kind == "f":
-        given.refuse_any(np.isnan(voxels), voxels, "must have no NaN voxel")
-    free: Array = np.atleast_3d(voxels != 0)
-    return free
 
 
 def _read_coordinates(role: str, source: Source, free: Array) -> inputs.Input:
@@ -82,14 +74,6 @@ def _read_rows(source: Source | None, count: int) -> Array:
     return rows
 
 
-def _voxels_of(points: Array, voxel_size: float) -> Array:
-    """0-based, and still as doubles. np.round would send halves to the even neighbour."""
-    with np.errstate(invalid="ignore", over="ignore"):
-        fraction, whole = np.modf(points / voxel_size + 1)
-        voxels: Array = whole + np.trunc(2 * fraction) - 1
-    return voxels
-
-
 def _read_footprint(source: Source, free: Array) -> Array:
     given = _read_coordinates("footprint", source, free)
     offsets = _triples(given, free)
@@ -99,26 +83,55 @@ def _read_footprint(source: Source, free: Array) -> Array:
     return whole.astype(np.int32)
 
 
-def read_scene(args: argparse.Namespace) -> Scene:
+def _read_points(args: argparse.Namespace, world: VoxelMap) -> Array:
     """Rows of the positions that are not nodes may hold anything."""
-    free = _read_map(args.map)
-    positions = _read_coordinates("positions", args.positions, free)
-    table = _triples(positions, free)
+    positions = _read_coordinates("positions", args.positions, world.free)
+    table = _triples(positions, world.free)
     rows = _read_rows(args.nodes, len(table))
-    points = table[rows].astype(np.float64)
-    voxels = _voxels_of(points, args.voxel)
-    if bad := inputs.first_index(~((voxels >= 0) & (voxels < free.shape))):
+    points: Array = table[rows].astype(np.float64)
+    if positions.array.shape[1:] == (2,):
+        points[:, 2] = world.origin[2]
+    voxels, shape = world.voxels_of(points), world.free.shape
+    if bad := inputs.first_index(~((voxels >= 0) & (voxels < shape))):
         node, axis = bad
-        far_end = (free.shape[axis] - 1) * args.voxel
+        first, last = world.centres_of(np.outer((0, 1), np.subtract(shape, 1)))[:, axis]
+        size = "a resolution of" if world.is_from_ros else "--voxel"
         cause = (
-            f"lies outside the {shape_text(free.shape)} map, whose voxel centres run from "
-            f"{'xyz'[axis]} = 0 to {far_end:g} at --voxel {args.voxel:g}"
+            f"lies outside the {shape_text(shape)} map, whose voxel centres run from "
+            f"{'xyz'[axis]} = {first:.10g} to {last:.10g} at {size} {world.voxel_size:g}"
         )
         point = tuple(points[node].tolist())
         raise positions.fault(
             f"point {node} (row {rows[node] + 1}, counted from 1) at {point} "
             f"{cause if np.isfinite(points[node]).all() else 'is not finite'}"
         )
-    buried = ~free[tuple(voxels.astype(np.intp).T)]
-    footprint = _read_footprint(args.footprint, free) if args.footprint else None
-    return Scene(free, points, buried, footprint, args.voxel)
+    return points
+
+
+def _sample(args: argparse.Namespace, world: VoxelMap, places: Array) -> Array:
+    if lack := shortage(args.sample * _BYTES_A_NODE):
+        raise EnvironmentFailedError(f"--sample {args.sample} {lack}")
+    if not (count := np.count_nonzero(places)):
+        cause = "the robot fits" if world.free.any() else "a voxel is free"
+        raise BadInputError(f"{args.map}: there is no place where {cause}, so --sample has none")
+    if count < args.sample:
+        warn(f"{args.map}: has only {count} places for --sample {args.sample}, so nodes repeat")
+    seed = _SEED if args.seed is None else args.seed
+    return world.centres_of(robots.draw_voxels(places, args.sample, seed))
+
+
+def read_scene(args: argparse.Namespace) -> Scene:
+    """The given nodes come before the drawn ones."""
+    world = read_map(args)
+    points = _read_points(args, world) if args.positions else np.empty((0, 3))
+    footprint = _read_footprint(args.footprint, world.free) if args.footprint else None
+    if args.robot_radius is not None:
+        footprint = robots.round_footprint(args.robot_radius, world)
+    places = world.free if footprint is None else robots.places_that_fit(world.free, footprint)
+    if args.sample:
+        points = np.concatenate([points, _sample(args, world, places)])
+    voxels = world.voxels_of(points)
+    if not ((voxels >= 0) & (voxels < world.free.shape)).all():
+        raise BadInputError(f"{args.map}: its origin is too far out for doubles to tell its voxels")
+    own = tuple(voxels.astype(np.intp).T)
+    return Scene(world, points, ~world.free[own], ~places[own], footprint)

@@ -15,9 +15,12 @@ from pentathlon_cli.errors import BadInputError, EnvironmentFailedError, warn
 from pentathlon_cli.solve import options
 from pentathlon_cli.solve.job import Job, Operation, Outcome
 from pentathlon_cli.solve.scene import Scene, read_scene
+from pentathlon_cli.solve.voxel_map import VOXEL_SIZE, origin_type
 
 _SPARSE_EXTENSION = ".npz"
 _CSR_OUTPUTS = ("--out", "--columns-out", "--offsets-out")
+_NEEDS = {"--sample": "--positions-out", "--seed": "--sample", "--nodes": "--positions"}
+_ENTRIES_A_BLOCK = 2**22
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +28,43 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
         "The result is the n×n matrix of distances between nodes that see each other, or, if --out "
         "ends in .npz, the same as a sparse matrix for scipy.sparse.load_npz."
     )
-    options.add_input(parser, "--map", "X×Y×Z or X×Y voxels; non-zero is free", required=True)
-    options.add_input(parser, "--positions", "n×3 or n×2, in metres", required=True)
+    options.add_input(
+        parser,
+        "--map",
+        "X×Y×Z or X×Y voxels, of which non-zero is free, or a ROS map's .yaml",
+        required=True,
+    )
+    options.add_input(parser, "--positions", "n×3 or n×2, in metres")
     options.add_input(parser, "--nodes", "the 1-based rows of the positions to use (default: all)")
-    options.add_input(parser, "--footprint", "K×3 offsets, in voxels, that must be free too")
     parser.add_argument(
-        "--voxel", type=float, default=0.3, metavar="H", help="a voxel's side (default: 0.3)"
+        "--sample",
+        type=options.positive_number,
+        metavar="N",
+        help="draw N nodes where the robot fits, to follow any --positions",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="of --sample (default: 1)")
+    options.add_output(parser, "--positions-out", "all nodes as n×3, in the result's order")
+    robot = parser.add_mutually_exclusive_group()
+    options.add_input(robot, "--footprint", "K×3 offsets, in voxels, that must be free too")
+    robot.add_argument(
+        "--robot-radius",
+        type=float,
+        metavar="R",
+        help="in metres, for a disc or a ball as footprint",
+    )
+    parser.add_argument(
+        "--voxel", type=float, metavar="H", help=f"a voxel's side (default: {VOXEL_SIZE})"
+    )
+    parser.add_argument(
+        "--origin",
+        type=origin_type,
+        metavar="X,Y[,Z]",
+        help="the first voxel's centre (default: 0)",
+    )
+    parser.add_argument(
+        "--lines",
+        choices=("formula", "conservative"),
+        help="conservative lines have every voxel that they touch (default: only on a ROS map)",
     )
     parser.add_argument(
         "--radius", type=float, default=25.0, metavar="R", help="the longest edge (default: 25)"
@@ -39,13 +73,26 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_options(args: argparse.Namespace) -> None:
-    if not 0 < args.voxel < math.inf:
+    if not (args.positions or args.sample):
+        raise BadInputError("--positions or --sample is required")
+    for flag, needed in _NEEDS.items():
+        if options.value_of(args, flag) is not None and not options.value_of(args, needed):
+            raise BadInputError(f"{flag} needs {needed}")
+    if args.seed is not None and args.seed < 0:
+        raise BadInputError(f"--seed must be at least 0, not {args.seed}")
+    if args.robot_radius is not None and not 0 <= args.robot_radius < math.inf:
+        raise BadInputError(
+            f"--robot-radius must be at least 0 and finite, not {args.robot_radius:g}"
+        )
+    if args.voxel is not None and not 0 < args.voxel < math.inf:
         raise BadInputError(f"--voxel must be above 0 and finite, not {args.voxel:g}")
     if not args.radius >= 0:
         raise BadInputError(f"--radius must be at least 0, not {args.radius:g}")
     writing.check_destination(args.out, (*writing.ARRAY_EXTENSIONS, _SPARSE_EXTENSION))
     if args.plot:
         writing.check_destination(args.plot, (".png",))
+    if args.positions_out:
+        writing.check_destination(args.positions_out, (".npy", ".mat", ".csv"))
 
 
 def _require_room_for_dense(nodes: int, out: Path) -> None:
@@ -65,6 +112,23 @@ def _sparse_result(results: Mapping[str, Array], nodes: int) -> tuple[Any, writi
     return graph, lambda path: numpy_files.write_csr(path, graph)
 
 
+def _components(graph: Any, entries: int) -> str:
+    """In words. Rows are taken in blocks, since SciPy would copy the whole matrix twice."""
+    from scipy.sparse import coo_matrix, csgraph  # slow to load
+
+    nodes = graph.shape[0]
+    labels = np.arange(nodes)
+    step = max(1, nodes * _ENTRIES_A_BLOCK // max(entries, 1))
+    for first in range(0, nodes, step):
+        rows, columns = (graph[first : first + step] != 0).nonzero()
+        links = (np.ones(len(rows), bool), (labels[first + rows], labels[columns]))
+        labels = csgraph.connected_components(coo_matrix(links, graph.shape), False)[1][labels]
+    sizes = np.unique(labels, return_counts=True)[1]
+    if len(sizes) < 2:
+        return f"{len(sizes)} connected component{'s' * (nodes == 0)}"
+    return f"{len(sizes)} connected components (the largest has {sizes.max()} of the nodes)"
+
+
 def _outcome(args: argparse.Namespace, scene: Scene, results: Mapping[str, Array]) -> Outcome:
     nodes, values = len(scene.points), results["--out"]
     if "--columns-out" in results:
@@ -75,40 +139,56 @@ def _outcome(args: argparse.Namespace, scene: Scene, results: Mapping[str, Array
         graph = values if values.flags.f_contiguous == by_columns else values.T
         write = writing.array_writer(args.out, "D", graph)
     writers = {args.out: write}
+    if path := args.positions_out:
+        writers[path] = writing.array_writer(path, "positions", scene.points)
     edges = int(np.count_nonzero(values)) // 2
     if args.plot:
         from pentathlon_cli.solve import roadmap_plot  # slow to load
 
         writers[args.plot] = lambda path: roadmap_plot.save(path, scene, graph, edges)
     form = "sparse " if "--columns-out" in results else ""
-    return Outcome(f"{form}{nodes}×{nodes} float64, {edges} edge{'s' * (edges != 1)}", writers)
+    components = _components(graph if form else values, values.size)
+    summary = f"{form}{nodes}×{nodes} float64, {edges} edge{'s' * (edges != 1)}, {components}"
+    return Outcome(summary, writers)
 
 
 def _print_scene(args: argparse.Namespace, scene: Scene) -> None:
     nodes, buried = len(scene.points), np.count_nonzero(scene.buried)
-    voxels, free = scene.free.size, np.count_nonzero(scene.free)
+    voxels, free = scene.world.free.size, np.count_nonzero(scene.world.free)
+    cramped = f", and the footprint does not fit at {np.count_nonzero(scene.cramped)}"
     print(
         f"The map is {free / voxels:.1%} free ({voxels - free} voxels blocked); "
-        f"{buried} of {nodes} nodes are inside obstacles",
+        f"{buried} of {nodes} nodes are inside obstacles{cramped * (scene.footprint is not None)}",
         flush=True,
     )
     if buried > nodes / 2:
-        warn(f"{args.map}: most nodes are inside obstacles; non-zero means free, and axis 0 is x")
+        hint = "non-zero means free, and axis 0 is x"
+        if scene.world.is_from_ros:
+            hint = "positions are in the map's frame, and unknown cells are blocked"
+        warn(f"{args.map}: most nodes are inside obstacles; {hint}")
 
 
 def _prepare(args: argparse.Namespace) -> Job:
     _check_options(args)
-    scene = read_scene(args)
     sparse = args.out.suffix.lower() == _SPARSE_EXTENSION
+    if args.sample and not sparse:
+        _require_room_for_dense(args.sample, args.out)
+    scene = read_scene(args)
     if not sparse:
         _require_room_for_dense(len(scene.points), args.out)
     _print_scene(args, scene)
-    arrays = {"--map": scene.free.view(np.uint8), "--positions": scene.points}
+    world = scene.world
+    arrays = {"--map": world.free.view(np.uint8), "--positions": scene.points}
     if scene.footprint is not None:
         arrays["--footprint"] = scene.footprint
+    flags = [f"--voxel={world.voxel_size!r}", f"--radius={args.radius!r}"]
+    if any(world.origin):
+        flags.append(f"--origin={','.join(map(repr, world.origin))}")
+    if args.lines == "conservative" or (world.is_from_ros and not args.lines):
+        flags.append("--lines=conservative")
     return Job(
         arrays,
-        [f"--voxel={args.voxel!r}", f"--radius={args.radius!r}"],
+        flags,
         lambda results: _outcome(args, scene, results),
         _CSR_OUTPUTS if sparse else ("--out",),
     )

@@ -11,6 +11,7 @@ import scipy.sparse
 from pentathlon_cli.data import matlab_hdf5
 from pentathlon_cli.solve import roadmap_plot
 from pentathlon_cli.solve.scene import Scene
+from pentathlon_cli.solve.voxel_map import VoxelMap
 
 ON_ROADMAP = (
     "visibility --map roadmap.mat:Map_Obs --positions roadmap.mat:PosMap --nodes roadmap.mat:node"
@@ -125,12 +126,13 @@ def test_the_plot_has_x_across_and_each_edge_once():
     free = np.ones((4, 2, 2), bool)
     free[3, 0, 0] = False
     points = np.array([[0.0, 0, 0], [1, 0.5, 0], [1.5, 0, 0]])
-    scene = Scene(free, points, np.array([False, False, True]), None, 0.5)
+    buried = np.array([False, False, True])
+    scene = Scene(VoxelMap(free, 0.5, (-1, 2, 0)), points, buried, buried, None)
     dense = np.array([[0, 1.1, 0], [1.1, 0, 0], [0, 0, 0]])
     for graph in (dense, scipy.sparse.csr_matrix(dense)):
         axes = roadmap_plot.draw(scene, graph, 1).axes[0]
         assert axes.images[0].get_array().tolist() == [[0, 0, 0, 0.5], [0, 0, 0, 0]]
-        assert tuple(axes.images[0].get_extent()) == (-0.25, 1.75, -0.25, 0.75)
+        assert tuple(axes.images[0].get_extent()) == (-1.25, 0.75, 1.75, 2.75)
         assert np.array(axes.collections[0].get_segments()).tolist() == [[[0, 0], [1, 0.5]]]
 
 
