@@ -3,9 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <pentathlon/stencil/common/prepare.hpp>
+#include <pentathlon/stencil/common/signature.hpp>
+#include <pentathlon/stencil/fold.hpp>
+#include <pentathlon/stencil/median.hpp>
 #include <pentathlon/stencil/variants/auto.hpp>
 #include <pentathlon/stencil/variants/naive.hpp>
 #include <pentathlon/stencil/variants/registers.hpp>
+#include <pentathlon/stencil/variants/separable.hpp>
 #include <pentathlon/stencil/variants/spmv.hpp>
 #include <pentathlon/stencil/variants/tiled.hpp>
 #include <string>
@@ -17,9 +21,9 @@ namespace pentathlon {
 
 namespace stencil_variants {
 #ifdef PENTATHLON_HAS_KOKKOS_KERNELS
-using All = support::VariantList<Auto, Naive, Tiled, Registers, Spmv>;
+using All = support::VariantList<Auto, Naive, Tiled, Registers, Separable, Spmv>;
 #else
-using All = support::VariantList<Auto, Naive, Tiled, Registers>;
+using All = support::VariantList<Auto, Naive, Tiled, Registers, Separable>;
 #endif
 }  // namespace stencil_variants
 
@@ -40,26 +44,36 @@ auto preprocess_of(const Options&... options) {
   return support::find_option<IsPreprocess>(none, options...).function;
 }
 
+/// Of a call's types, all that its function depends on.
+template <class Extents, class Function, class Input, class... Options>
+using Prototype = ProblemFor<0, false, Extents, Function,
+                             decltype(preprocess_of(std::declval<Options&>()...)), Input>;
+
+template <class Exec, class Views>
+inline constexpr bool are_accessible = false;
+template <class Exec, class... Views>
+inline constexpr bool are_accessible<Exec, std::tuple<Views...>> =
+    (backend::is_accessible<Exec, std::decay_t<Views>> && ...);
+
 template <int Flipped, class Extents, class Exec, class Function, class Input, class Outputs,
           class... Options>
 std::string_view run(const Exec& exec, const Geometry& geometry, const Function& function,
                      const Input& input, const Outputs& outputs, Options&... options) {
+  static_assert(are_accessible<Exec, TupleOf<Input>> && are_accessible<Exec, TupleOf<Outputs>>,
+                "the Views must be accessible from the execution space");
   const Padding<int> zero(0);
-  const auto padding = padding_as<typename Input::non_const_value_type>(
-      support::find_option<IsPadding>(zero, options...).value);
+  const auto padding = padding_for(input, support::find_option<IsPadding>(zero, options...).value);
   const auto problem = std::apply(
       [&](const auto&... views) {
-        static_assert((backend::is_accessible<Exec, Input> && ... &&
-                       backend::is_accessible<Exec, std::decay_t<decltype(views)>>),
-                      "the Views must be accessible from the execution space");
-        return make_problem<Flipped, Extents>(geometry, function, preprocess_of(options...),
-                                              padding, input, views...);
+        return make_problem<Flipped, names_boundary<Options...>, Extents>(
+            geometry, function, preprocess_of(options...), padding, input, views...);
       },
       as_views(outputs));
   NotLinear not_linear;
   auto& linear = support::find_option<IsLinear>(not_linear, options...);
+  const support::CallWorkspace<Exec> workspace(exec, options...);
   const Call<Exec, std::decay_t<decltype(problem)>, std::decay_t<decltype(linear)>> call{
-      exec, problem, linear};
+      exec, problem, linear, workspace.get()};
   return support::dispatch<stencil_variants::All>(call, options...);
 }
 
@@ -98,10 +112,11 @@ auto stencil_extents(const Input& input, const Extents& window, const Options&..
 /// Calls `function` on each sliding window of `input`, and writes what it returns to `outputs`.
 ///
 /// `window` is `window<5, 5>()` or `window(rows, columns)`. `function` gets a window `w`, with
-/// `w(i, j)` and `w.extent(axis)`, and then as many of the output's int32 indices as it takes.
-/// It returns one value for one View, or `results(a, b)` for a `std::tuple` of Views. The Views
-/// have rank 1 to 6 and any layouts. `options` are a Shape, a Stride, a Padding, a Preprocess, a
-/// Linear and a variant, in any order. A Workspace is accepted, and not needed.
+/// `w(i, j)` and `w.extent(axis)`, and then as many of the output's int32 indices as it takes. For
+/// a `std::tuple` of inputs of the same extents, it gets a window for each. It returns one value
+/// for one View, or `results(a, b)` for a `std::tuple` of Views. The Views have rank 1 to 6 and any
+/// layouts. `options` are a Shape, a Stride, a Boundary or Boundaries, a Padding, a Preprocess, a
+/// Linear, a variant and a Workspace, in any order. Only `separable` uses the Workspace.
 ///
 /// Queues its work on `exec`, and returns the name of the variant that does it. Throws InvalidInput
 /// or NotApplicable before any output is written.
@@ -109,37 +124,47 @@ template <class Exec, class Function, class Input, class Extents, class Outputs,
 std::string_view stencil(const Exec& exec, const Function& function, const Input& input,
                          const Extents& window, const Outputs& outputs, Options&&... options) {
   namespace detail = detail::stencil;
-  const detail::Geometry geometry = detail::geometry_for(input, window, options...);
-  constexpr int flippable = detail::flippable<Input>;
-  if constexpr (flippable > 0 && !detail::has_layout<Input, Kokkos::LayoutRight>) {
-    if (!detail::lies_reversed(input)) {
-      return detail::run<0, Extents>(exec, geometry, function, input, outputs, options...);
+  using Prototype = detail::Prototype<Extents, Function, Input, Options...>;
+  constexpr int output_count = std::tuple_size<detail::TupleOf<Outputs>>::value;
+  if constexpr (detail::check_function<Prototype, output_count>()) {
+    const detail::Geometry geometry = detail::geometry_for(input, window, options...);
+    using First = detail::FirstOf<Input>;
+    constexpr int flippable = detail::flippable<First>;
+    if constexpr (flippable > 0 && !detail::has_layout<First, Kokkos::LayoutRight>) {
+      if (!detail::lies_reversed(std::get<0>(detail::as_views(input)))) {
+        return detail::run<0, Extents>(exec, geometry, function, input, outputs, options...);
+      }
     }
+    return detail::run<flippable, Extents>(exec, geometry, function, input, outputs, options...);
+  } else {
+    return {};
   }
-  return detail::run<flippable, Extents>(exec, geometry, function, input, outputs, options...);
 }
 
 /// As `stencil`, but allocates the outputs and returns them: one View, or a `std::tuple` of Views
 /// if the function returns `results(...)`. Each has the type of its result, and is LayoutRight if
-/// the input is, else LayoutLeft.
+/// the first input is, else LayoutLeft.
 template <class Exec, class Function, class Input, class Extents, class... Options>
 auto stencilfun(const Exec& exec, const Function& function, const Input& input,
                 const Extents& window, Options&&... options) {
   namespace detail = detail::stencil;
-  using Map = decltype(detail::preprocess_of(options...));
-  using Problem = detail::ProblemFor<0, Extents, Function, Map, Input>;
-  using Result = decltype(std::declval<const Problem&>().call(
-      typename Problem::Position(), detail::AnyRead<typename Problem::Value>(), {}));
-  using Results = decltype(detail::as_tuple(std::declval<Result>()));
-  using Layout = std::conditional_t<detail::has_layout<Input, Kokkos::LayoutRight>,
-                                    Kokkos::LayoutRight, Kokkos::LayoutLeft>;
-  auto outputs = detail::allocate<Layout>(exec, static_cast<const Results*>(nullptr),
-                                          stencil_extents(input, window, options...));
-  stencil(exec, function, input, window, outputs, options...);
-  if constexpr (std::is_same_v<Result, Results>) {
-    return outputs;
+  using Prototype = detail::Prototype<Extents, Function, Input, Options...>;
+  if constexpr (detail::check_function<Prototype, 0>()) {
+    using Result = detail::ReturnedBy<Prototype>;
+    using Results = decltype(detail::as_tuple(std::declval<Result>()));
+    using Layout =
+        std::conditional_t<detail::has_layout<detail::FirstOf<Input>, Kokkos::LayoutRight>,
+                           Kokkos::LayoutRight, Kokkos::LayoutLeft>;
+    auto outputs = detail::allocate<Layout>(exec, static_cast<const Results*>(nullptr),
+                                            stencil_extents(input, window, options...));
+    stencil(exec, function, input, window, outputs, options...);
+    if constexpr (std::is_same_v<Result, Results>) {
+      return outputs;
+    } else {
+      return std::get<0>(outputs);
+    }
   } else {
-    return std::get<0>(outputs);
+    return detail::FirstOf<Input>();  // With a View, the caller's code adds no errors of its own.
   }
 }
 

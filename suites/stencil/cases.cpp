@@ -1,11 +1,14 @@
-// Every case has the shape `same` and a padding of 0. Extents and weights are column-major.
+// Every case has the shape `same` and, unless its name has a boundary, a padding of 0.
+// Extents and weights are column-major.
 
 #include <algorithm>
 
 #include "harness/errors.hpp"
 #include "harness/random.hpp"
 #include "harness/survey.hpp"
+#include "suites/stencil/diffusion.hpp"
 #include "suites/stencil/filters.hpp"
+#include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/workload.hpp"
 
 namespace stencil_suite {
@@ -84,6 +87,27 @@ harness::Case make_case(const std::string& name, const harness::Sizes& window,
           define(window, stride, function, input_at),
           std::nullopt,
           function.task_name()};
+}
+
+/// A case that no peer serves. `largest` is the array at its largest size; others are split evenly.
+template <class T>
+harness::Case own_case(const std::string& name, const harness::Sizes& window,
+                       const Function<T>& function, const harness::Sizes& largest,
+                       harness::Sizes sizes, Boundary boundary = Boundary::constant) {
+  sizes.push_back(count_of(extents_of(largest)));
+  const auto make = [=](std::int64_t size, std::uint64_t seed) {
+    Geometry geometry{extents_of(size == sizes.back() ? largest : harness::split_evenly(size, 2)),
+                      extents_of(window)};
+    geometry.boundary.fill(boundary);
+    return make_workload<T>(geometry, function, nullptr, seed);
+  };
+  return {name, "elements", sizes, sizes, make, {}, std::vector<std::string>()};
+}
+
+harness::Case boundary_case(const std::string& name, Boundary boundary) {
+  const Entry<float> entry = entry_for(fixed_weighted_sums<float>(), extents_of({5, 5}));
+  return own_case<float>("conv5x5-f32-" + name, {5, 5}, {entry, {weights5x5<float>()}},
+                         {map_side, map_side, map_depth}, {}, boundary);
 }
 
 /// The taps that are read weigh 1, 2, 3 and so on, scaled to a sum of 1 or less.
@@ -198,6 +222,19 @@ std::vector<harness::Case> make_cases() {
       filter_case<float>("line9-f32", "line9-f32", {{50'000'000}}),
       filter_case<double>("star7-f64", "star7-f64", {{128, 128, 2048}, {400, 400, 400}}),
       filter_case<float>("star25-f32", "star25-f32", {{400, 400, 400}}),
+      boundary_case("nearest", Boundary::nearest),
+      boundary_case("wrap", Boundary::wrap),
+      boundary_case("reflect", Boundary::reflect),
+      boundary_case("mirror", Boundary::mirror),
+      diffusion_case(),
+      own_case<std::uint8_t>(
+          "median3x3-u8", {3, 3},
+          {entry_for(fixed_medians<std::uint8_t>(), extents_of({3, 3})), {}, Reduction::median},
+          {8000, 8000}, {}),
+      own_case<float>("max11x11-f32", {11, 11}, {reduce, {}, Reduction::max}, {2048, 2048},
+                      {1 << 14, 1 << 18}),
+      own_case<float>("max101x101-f32", {101, 101}, {reduce, {}, Reduction::max}, {2048, 2048},
+                      {1 << 14, 1 << 18}),
   };
 }
 

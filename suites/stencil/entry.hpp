@@ -48,10 +48,16 @@ std::string_view box3x3x3(const Request<float>& request);
 std::string_view max3x3(const Request<std::uint8_t>& request);
 std::string_view sobel(const Request<float>& request);
 
-/// Any window, for the types of `weighted_sums` and `reductions`.
+/// Any window and boundaries, for the types of `weighted_sums` and `reductions`. `reduce` serves
+/// sums and extremes.
 template <class T>
 std::string_view weigh(const Request<T>& request);
 template <class T>
 std::string_view reduce(const Request<T>& request);
+template <class T>
+std::string_view median(const Request<T>& request);
+
+/// One explicit step of diffusion with a coefficient for each cell. The edges are periodic.
+std::string_view diffuse(const Request<double>& request, const double* coefficients);
 
 }  // namespace stencil_suite

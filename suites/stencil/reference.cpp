@@ -40,6 +40,17 @@ std::int64_t Geometry::before(int axis) const {
   return shape == Shape::same ? (window[axis] - 1) / 2 : 0;
 }
 
+std::int64_t Geometry::source_of_outside(int axis, std::int64_t index) const {
+  const std::int64_t count = input[axis];
+  if (boundary[axis] == Boundary::constant) return -1;
+  if (boundary[axis] == Boundary::nearest || count == 1) return index < 0 ? 0 : count - 1;
+  // Copies of the axis lie end to end. Mirrored ones share their ends, and odd ones run backwards.
+  const std::int64_t length = boundary[axis] == Boundary::mirror ? count - 1 : count;
+  const std::int64_t copy = (index < 0 ? index - length + 1 : index) / length;
+  const std::int64_t place = index - copy * length;
+  return boundary[axis] == Boundary::wrap || copy % 2 == 0 ? place : count - 1 - place;
+}
+
 std::vector<WindowRow> rows_of(const Extents& window, const std::vector<bool>& unread) {
   std::vector<WindowRow> rows;
   for (std::int64_t first = 0; first < count_of(window); first += window[0]) {
@@ -102,6 +113,21 @@ Answer<T> reductions(const Geometry& geometry, const std::vector<T>& input, T pa
     if (reduction == Reduction::sum) return weighted_sums<T>(geometry, input, padding, {});
   }
   Answer<T> answer{std::vector<T>(count_of(geometry.output()))};
+  if (std::is_floating_point_v<T>) answer.bounds.resize(answer.values.size());
+  if (reduction == Reduction::median) {
+    fold_windows(
+        geometry, input, padding, std::vector<T>(),
+        [](std::vector<T>& all, T element, std::int64_t /*tap*/) { all.push_back(element); },
+        [&](std::int64_t position, std::vector<T>& all) {
+          auto found = std::find_if(all.begin(), all.end(), [](T x) { return std::isnan(x); });
+          if (found == all.end()) {
+            found = all.begin() + static_cast<std::ptrdiff_t>(all.size() / 2);
+            std::nth_element(all.begin(), found, all.end());
+          }
+          answer.values[position] = *found;
+        });
+    return answer;
+  }
   fold_windows(
       geometry, input, padding, T{0},
       [reduction](T& total, T element, std::int64_t tap) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include "harness/parallel.hpp"
@@ -23,16 +24,23 @@ std::int64_t count_of(const Extents& extents);
 Extents indices_of(std::int64_t position, const Extents& extents);
 
 enum class Shape { full, same, valid };
+enum class Boundary { constant, nearest, wrap, reflect, mirror };
 
 struct Geometry {
   Extents input = extents_of({});
   Extents window = extents_of({});
   Shape shape = Shape::same;
   Extents stride = extents_of({});
+  std::array<Boundary, axes> boundary = {};
 
   Extents output() const;
   /// The padding before the array.
   std::int64_t before(int axis) const;
+  /// The index of the element that stands at `index`, or -1 for padding.
+  std::int64_t source(int axis, std::int64_t index) const {
+    return index >= 0 && index < input[axis] ? index : source_of_outside(axis, index);
+  }
+  std::int64_t source_of_outside(int axis, std::int64_t index) const;
 };
 
 /// A row of a window along axis 0: its place, and the numbers of those of its taps that are read.
@@ -55,7 +63,10 @@ void fold_windows(const Geometry& geometry, const std::vector<T>& input, T paddi
   Extents before;
   for (int axis = 0; axis < axes; ++axis) before[axis] = geometry.before(axis);
   // Long rows are cut into pieces, which stay in the cache and keep all threads busy.
-  constexpr std::int64_t longest = 1 << 14;
+  const std::int64_t longest =
+      std::is_trivially_copyable_v<Total>
+          ? 1 << 14
+          : std::max<std::int64_t>((1 << 16) / count_of(geometry.window), 1);
   const std::int64_t pieces = (output[0] + longest - 1) / longest;
   const std::int64_t stride = geometry.stride[0];
   harness::parallel_ranges(count_of(output) / output[0] * pieces, [&](std::int64_t begin,
@@ -73,13 +84,14 @@ void fold_windows(const Geometry& geometry, const std::vector<T>& input, T paddi
         std::int64_t input_row = 0;
         bool inside = true;
         for (int axis = axes - 1; axis > 0 && inside; --axis) {
-          const auto index = at[axis] * geometry.stride[axis] + row.first[axis] - before[axis];
-          inside = index >= 0 && index < geometry.input[axis];
+          const std::int64_t index = geometry.source(
+              axis, at[axis] * geometry.stride[axis] + row.first[axis] - before[axis]);
+          inside = index >= 0;
           input_row = input_row * geometry.input[axis] + index;
         }
         for (std::int64_t x = first; x < first + static_cast<std::int64_t>(padded.size()); ++x) {
-          const bool exists = inside && x >= 0 && x < geometry.input[0];
-          padded[x - first] = exists ? input[input_row * geometry.input[0] + x] : padding;
+          const std::int64_t index = inside ? geometry.source(0, x) : -1;
+          padded[x - first] = index >= 0 ? input[input_row * geometry.input[0] + index] : padding;
         }
         for (const std::int64_t tap : row.taps) {
           const T* const elements = padded.data() + tap % geometry.window[0];
@@ -91,7 +103,7 @@ void fold_windows(const Geometry& geometry, const std::vector<T>& input, T paddi
   });
 }
 
-enum class Reduction { sum, min, max };
+enum class Reduction { sum, min, max, median };
 
 template <class T>
 struct Answer {
@@ -115,6 +127,7 @@ Answer<T> weighted_sums(const Geometry& geometry, const std::vector<T>& input, T
                         const std::vector<T>& weights, const std::vector<bool>& unread = {});
 
 /// For uint8_t, int64_t, uint64_t, float and double. Integer sums wrap, and NaN is passed on.
+/// Where a window has both zeros, either may be its extreme or its median.
 template <class T>
 Answer<T> reductions(const Geometry& geometry, const std::vector<T>& input, T padding,
                      Reduction reduction);

@@ -4,6 +4,7 @@
 
 #include "harness/npy.hpp"
 #include "harness/solver.hpp"
+#include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/workload.hpp"
 
 namespace stencil_suite {
@@ -18,14 +19,51 @@ constexpr std::size_t highest_rank = 3;
 constexpr std::int64_t largest_number = std::numeric_limits<int>::max();
 
 template <class Choice>
-Choice choose(const Arguments& arguments, const std::string& flag,
+Choice choose(const std::string& flag, const std::string& word,
               const std::map<std::string, Choice>& choices) {
-  const auto found = choices.find(arguments.text(flag));
+  const auto found = choices.find(word);
   if (found != choices.end()) return found->second;
   std::string names;
   for (const auto& choice : choices) names += (names.empty() ? "" : ", ") + choice.first;
-  throw harness::InvalidInput(
-      harness::join(flag, " is \"", arguments.text(flag), "\"; expected one of ", names));
+  throw harness::InvalidInput(harness::join(flag, " is \"", word, "\"; expected one of ", names));
+}
+
+void read_boundaries(const Arguments& arguments, std::size_t rank, Geometry& geometry) {
+  std::vector<std::string> words = arguments.list("--boundary");
+  require(words.size() <= rank, "--boundary has ", words.size(), " modes; expected at most ", rank);
+  if (words.size() == 1) words.assign(rank, std::string(words[0]));
+  for (std::size_t axis = 0; axis < words.size(); ++axis) {
+    geometry.boundary[axis] = choose<Boundary>("--boundary", words[axis],
+                                               {{"constant", Boundary::constant},
+                                                {"nearest", Boundary::nearest},
+                                                {"wrap", Boundary::wrap},
+                                                {"reflect", Boundary::reflect},
+                                                {"mirror", Boundary::mirror}});
+  }
+}
+
+/// `function` with its entry for a fixed window if there is one, and otherwise with a note.
+template <class T>
+Function<T> fixed_if_possible(Function<T> function, const FixedWindows<T>& all,
+                              const Numbers& window) {
+  if (const Entry<T> fixed = entry_for(all, extents_of(window))) {
+    function.entry = fixed;
+  } else {
+    function.note = "run-time window: no fixed-window kernel is compiled for this one";
+  }
+  return function;
+}
+
+template <class T>
+Function<T> reduction_of(Reduction reduction, const Numbers& window) {
+  if (reduction == Reduction::median) {
+    return fixed_if_possible<T>({median<T>, {}, reduction}, fixed_medians<T>(), window);
+  }
+  FixedWindows<T> fixed = reduction == Reduction::sum ? FixedWindows<T>() : fixed_extremes<T>();
+  if constexpr (std::is_floating_point_v<T>) {
+    if (reduction == Reduction::sum) fixed = fixed_weighted_sums<T>();
+  }
+  return fixed_if_possible<T>({reduce<T>, {}, reduction}, fixed, window);
 }
 
 /// The window or the stride that `source` gives.
@@ -104,7 +142,7 @@ harness::Task make_task(const Arguments& arguments, const NpyFile& input, const 
   Geometry geometry{extents_of(input.shape), extents_of(window), Shape::full};
   if (arguments.has("--shape")) {
     geometry.shape =
-        choose<Shape>(arguments, "--shape",
+        choose<Shape>("--shape", arguments.text("--shape"),
                       {{"full", Shape::full}, {"same", Shape::same}, {"valid", Shape::valid}});
   }
   if (arguments.has("--stride")) {
@@ -112,6 +150,7 @@ harness::Task make_task(const Arguments& arguments, const NpyFile& input, const 
     if (stride.size() == 1) stride.resize(rank, stride[0]);
     geometry.stride = extents_of(stride);
   }
+  if (arguments.has("--boundary")) read_boundaries(arguments, rank, geometry);
   function.padding = padding_of<T>(arguments);
   Workload<T>::require_memory(geometry, function);
   require_window_near_array(geometry, !function.weights.empty());
@@ -129,20 +168,24 @@ harness::Task open_weighted(const Arguments& arguments, const NpyFile& input) {
   const Numbers window = checked(weights.shape, weights.path() + ": its extent", highest_rank);
   return input.with_type<float, double>([&](auto zero) {
     using T = decltype(zero);
-    return make_task<T>(arguments, input, window, {weigh<T>, {read_column_major<T>(weights)}});
+    return make_task<T>(arguments, input, window,
+                        fixed_if_possible<T>({weigh<T>, {read_column_major<T>(weights)}},
+                                             fixed_weighted_sums<T>(), window));
   });
 }
 
 harness::Task open_reduced(const Arguments& arguments, const NpyFile& input) {
-  const auto reduction = choose<Reduction>(
-      arguments, "--op",
-      {{"sum", Reduction::sum}, {"min", Reduction::min}, {"max", Reduction::max}});
+  const auto reduction = choose<Reduction>("--op", arguments.text("--op"),
+                                           {{"sum", Reduction::sum},
+                                            {"min", Reduction::min},
+                                            {"max", Reduction::max},
+                                            {"median", Reduction::median}});
   const Numbers window = checked(arguments.integers("--window"), "--window", highest_rank);
   require(reduction != Reduction::sum || input.type.kind != 'u', input.path(), ": holds ",
           input.type.name(), "; --op sum expected i8, f4 or f8");
   return input.with_type<std::uint8_t, std::int64_t, std::uint64_t, float, double>([&](auto zero) {
     using T = decltype(zero);
-    return make_task<T>(arguments, input, window, {reduce<T>, {}, reduction});
+    return make_task<T>(arguments, input, window, reduction_of<T>(reduction, window));
   });
 }
 
@@ -161,7 +204,8 @@ harness::Task open(const Arguments& arguments) {
 std::vector<harness::Solver> harness::make_solvers() {
   return {{"stencil",
            stencil_suite::variant_names(),
-           {"--input", "--weights", "--op", "--window", "--shape", "--stride", "--padding"},
+           {"--input", "--weights", "--op", "--window", "--shape", "--stride", "--boundary",
+            "--padding"},
            {},
            stencil_suite::open,
            "--input"}};

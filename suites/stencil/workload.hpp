@@ -21,6 +21,8 @@ struct Function {
   std::vector<bool> unread = {};
   /// Whether `entry` gives the option that `spmv` needs.
   bool offers_matrix = true;
+  /// For the rows of the variants that call it on each window.
+  std::string note = {};
 
   int outputs() const { return weights.empty() ? 1 : static_cast<int>(weights.size()); }
 
@@ -80,13 +82,14 @@ class Workload final : public harness::Workload {
       request.variant = name;
       return entry(request);
     };
-    if (name != "spmv") return {run};
+    if (name == "separable") return {run};
+    if (name != "spmv") return {run, function_.note};
     require_matrix_memory();
     return {run, "the matrix is assembled before the timing; the call waits for the device"};
   }
 
   harness::TaskInput task() override {
-    if (function_.task_name().empty()) return {};
+    if (function_.task_name().empty() || geometry_.boundary != Geometry().boundary) return {};
     if (function_.weights.empty()) {
       weights_ = harness::DeviceArray<T>(std::vector<T>(count_of(geometry_.window), 1));
     }

@@ -148,6 +148,34 @@ def test_a_users_problem_builds_and_works_with_each_command(
     assert "fused" in pentathlon("gate", "built", "built", *rows)
 
 
+def test_a_mistake_in_a_stencils_function_gets_one_message(
+    installed, settings, has_device, tmp_path
+):
+    compiler = f"-DCMAKE_CXX_COMPILER={settings['CMAKE_CXX_COMPILER']}"
+    source = Path(__file__).with_name("mistakes")
+    run("cmake", "-S", source, "-B", tmp_path, compiler, f"-DCMAKE_PREFIX_PATH={installed}")
+
+    def failure_of(*command):
+        ended = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert ended.returncode != 0
+        return ended.stdout + ended.stderr
+
+    for mistake, words in {
+        "element_type": "wrong element type:",
+        "extents": "wrong extents",
+        "results": "wrong number of results",
+        "parameters": "one window for each input",
+    }.items():
+        text = failure_of("cmake", "--build", tmp_path, "--target", mistake)
+        (error,) = (line for line in text.splitlines() if " error:" in line)
+        assert words in error
+    run("cmake", "--build", tmp_path, "--target", "centred")
+    if has_device:
+        text = failure_of(tmp_path / "centred")
+        assert "index -1 on axis 0" in text
+        assert "extents 3x5" in text
+
+
 def test_each_public_header_compiles_alone(installed, build_project, tmp_path):
     headers = sorted((installed / "include" / "pentathlon").glob("*.hpp"))
     assert len(headers) > 1

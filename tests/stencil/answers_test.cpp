@@ -30,6 +30,7 @@ void expect_answer(const Geometry& geometry, const Function<T>& function,
                    const Names& variants = variant_names()) {
   Workload<T> workload(geometry, function, input);
   for (const std::string& variant : variants) {
+    if (variant == "separable" && function.entry != static_cast<Entry<T>>(reduce<T>)) continue;
     workload.poison();
     workload.prepare(variant).run();
     harness::fence();
@@ -186,7 +187,7 @@ void expect_bright_spots(const Extents& extents, const harness::DeviceArray<std:
     values.push_back(brightness);
   }
   const auto expected = harness::Expected("output", values).zero_except_at(indices);
-  for (const std::string& variant : variants_without({"spmv"})) {
+  for (const std::string& variant : variants_without({"separable", "spmv"})) {
     output.poison();
     Request<std::uint8_t> request{{extents, extents_of({3, 3})}, input.data(), {output.data()}};
     request.variant = variant;

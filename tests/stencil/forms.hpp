@@ -31,6 +31,7 @@ struct RawCall {
   Numbers stride = {};
   std::int64_t padding = 0;
   std::string variant = "auto";
+  std::array<Boundary, axes> boundary = {};
 };
 
 /// A linear form gives the float sum of `(tap % weight_period - 2) * element`. Any other
@@ -48,6 +49,7 @@ struct Form {
   /// Whether Preprocess turns an element x into 3x + 1.
   bool preprocessed;
   bool linear;
+  bool has_boundaries;
   /// Whole numbers that the element type holds.
   std::int64_t least;
   std::int64_t most;

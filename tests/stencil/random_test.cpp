@@ -73,7 +73,7 @@ void expect_right_as(const Form& form, const Geometry& geometry, Order order, Ra
   const int rank = std::max(form.input_rank, form.window_rank);
 
   for (const std::string& variant : variant_names()) {
-    if (variant == "spmv" && !form.linear) continue;
+    if (variant == "separable" || (variant == "spmv" && !form.linear)) continue;
     const LaidOut<Output> output(leading(geometry.output(), rank), draw_order(form, random), {},
                                  random.between(0, 3));
     form.run({{input.data(), input.extents(), input.strides()},
@@ -82,16 +82,24 @@ void expect_right_as(const Form& form, const Geometry& geometry, Order order, Ra
               geometry.shape,
               leading(geometry.stride, rank),
               padding,
-              variant});
+              variant,
+              geometry.boundary});
     ASSERT_TRUE(output.holds(expected))
         << variant << ": input " << testing::PrintToString(geometry.input) << ", window "
         << testing::PrintToString(geometry.window) << ", stride "
         << testing::PrintToString(geometry.stride) << ", shape " << static_cast<int>(geometry.shape)
-        << ", order " << static_cast<int>(order);
+        << ", boundaries " << testing::PrintToString(geometry.boundary) << ", order "
+        << static_cast<int>(order);
   }
 }
 
-void expect_right(const Form& form, const Geometry& geometry, Order order, Random& random) {
+void expect_right(const Form& form, Geometry geometry, Order order, Random& random) {
+  if (form.has_boundaries && random.between(0, 3) > 0) {
+    for (int axis = 0; axis < std::max(form.input_rank, form.window_rank); ++axis) {
+      if (geometry.input[axis] > 0)
+        geometry.boundary[axis] = static_cast<Boundary>(random.between(0, 4));
+    }
+  }
   if (form.linear) return expect_right_as<std::uint32_t, float>(form, geometry, order, random);
   const auto expect = form.element_bytes == 1   ? expect_right_as<std::uint8_t, std::uint64_t>
                       : form.element_bytes == 2 ? expect_right_as<std::uint16_t, std::uint64_t>

@@ -46,7 +46,10 @@ bool may_decline(const std::string& name, const std::string& case_name) {
   if (name == "branchy") return !has("-j3-");
   if (name == "kokkos_sort") return has("-pairs-");
   if (has("-rows-")) return name == "iterative" || name == "dynamic" || name == "radix";
+  if (name == "tiled") return has("-max101x101-");
+  if (name == "separable") return !has("-max11x11-") && !has("-max101x101-");
   if (name == "spmv") {
+    if (has("-nearest") || has("-wrap") || has("-reflect") || has("-mirror")) return false;
     const Names with_matrix = {"conv5x5-f32",
                                "conv5x5-f64",
                                "conv5x5-f32-runtime",

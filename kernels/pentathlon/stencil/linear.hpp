@@ -129,7 +129,9 @@ class KeptMatrices {
   void apply(const Exec& exec, const Problem& problem) {
     const Sliding<max_rank> sliding = with_every_axis<Problem::rank>(problem);
     const auto input = with_every_axis(problem.input);
-    prepare(exec, sliding, input, problem.padding, find_taps(exec, problem, memory_));
+    FullEdges edges;
+    for (int axis = 0; axis < Problem::rank; ++axis) edges[axis] = problem.edges[axis];
+    prepare(exec, sliding, edges, input, problem.padding, find_taps(exec, problem, memory_));
     for (int output = 0; output < Problem::output_count; ++output) {
       matrices_[output].multiply(exec, input.data,
                                  with_every_axis(item_of(problem.outputs, output)));
@@ -137,7 +139,7 @@ class KeptMatrices {
   }
 
  private:
-  void prepare(const Exec& exec, const Sliding<max_rank>& sliding,
+  void prepare(const Exec& exec, const Sliding<max_rank>& sliding, const FullEdges& edges,
                const support::Strided<const T, max_rank>& input, T padding,
                const std::vector<std::vector<Tap<T>>>& taps) {
     // The bytes of all that the matrices depend on.
@@ -146,6 +148,7 @@ class KeptMatrices {
       (key.append(reinterpret_cast<const char*>(&parts), sizeof parts), ...);
     };
     add(sliding.extents, sliding.step, sliding.before, input.extent, input.stride, padding);
+    for (const Edge& edge : edges.at) add(edge.mode());
     for (const auto& of_output : taps) {
       add(of_output.size());
       for (const Tap<T>& tap : of_output) add(tap.at, tap.weight);
@@ -154,7 +157,7 @@ class KeptMatrices {
     key_.clear();
     matrices_.clear();
     for (const auto& of_output : taps) {
-      matrices_.emplace_back(exec, sliding, input, padding, of_output);
+      matrices_.emplace_back(exec, sliding, edges, input, padding, of_output);
     }
     key_ = key;
   }

@@ -86,7 +86,8 @@ template <int Rank>
 bool has_channels(const InputShape<Rank>& shape, const tuning::HostStencil& table) {
   const Sliding<Rank>& sliding = shape.sliding;
   const std::int64_t channels = shape.extents[0];
-  return shape.kind.can_share() && channels <= table.most_channels && sliding.window[0] == 1 &&
+  return shape.kind.can_share() && sliding.extents[1] <= (1 << 30) &&
+         channels <= table.most_channels && sliding.window[0] == 1 &&
          sliding.extents[0] == channels && shape.strides[0] == 1 && shape.strides[1] == channels &&
          sliding.step[1] == 1 && sliding.extents[1] > 1 && shape.extents[1] > sliding.window[1] &&
          edge_share(sliding) * static_cast<double>(channels) <= table.channel_edge_share;
@@ -142,7 +143,20 @@ bool has_gaps(const Sliding<Rank>& sliding) {
   return sliding.step[0] > sliding.window[0] || sliding.step[1] > sliding.window[1];
 }
 
-/// What `auto` runs. The output is not empty.
+/// Whether `auto` takes a Fold apart. `Table` is a GPU's or the host's.
+template <int Rank, class Table>
+bool separating_pays(const Sliding<Rank>& sliding, const Table& table) {
+  double passes = 0;
+  double taps = 1;
+  for (int axis = 0; axis < Rank; ++axis) {
+    passes += sliding.window[axis] > 1 ? 1 : 0;
+    // Windows that lie apart have nothing to share.
+    taps *= support::max(1.0 * sliding.window[axis] / sliding.step[axis], 1.0);
+  }
+  return taps > support::max(passes, 1.0) * table.taps_per_pass;
+}
+
+/// What `auto` runs otherwise. The output is not empty.
 template <int Rank>
 Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
                 const tuning::GpuStencil& table) {
@@ -150,7 +164,10 @@ Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
   // With a step, a strip's outputs are made in turn, which a GPU with idle threads waits for.
   if (sliding.step[1] > 1 && sliding.extents.product() <= table.most_for_naive)
     return {Kernel::naive};
-  if (has_gaps(sliding)) return {Kernel::registers};
+  // A deep tile would stage the halos of all inputs, though most functions read only one's.
+  const bool has_deep_inputs =
+      shape.kind.inputs > 1 && shape.kind.window_axes() > 2 && shape.kind.can_share();
+  if (has_gaps(sliding) || has_deep_inputs) return {Kernel::registers};
   return plan_tiled(shape, device, table);
 }
 

@@ -107,6 +107,8 @@ struct GpuStencil {
   int naive_height = 4;
   /// With a step, `naive` wins up to this many outputs: it has a thread for each.
   std::int64_t most_for_naive = 1 << 17;
+  /// A pass of `separable` costs as much as this many taps of each window.
+  int taps_per_pass = 40;
   /// Of a strip of `registers`.
   int direct_height = 4;
 

@@ -34,6 +34,11 @@ struct HostSort {
 struct HostStencil {
   int naive_tile = 1024;
   int naive_height = 4;
+  /// A pass of `separable` costs as much as this many taps of each window. It takes lines side by
+  /// side: many where they are neighbours in memory, and otherwise a few.
+  int taps_per_pass = 6;
+  int near_lines = 1024;
+  int far_lines = 8;
   /// Fewer outputs do not repay the set-up of a tile.
   std::int64_t fewest_for_tiles = 128;
   /// Staging pays where over this share of the windows would need bounds checks: for each byte of

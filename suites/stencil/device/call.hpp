@@ -26,7 +26,7 @@ harness::Borrowed<T***, Layout> view_of(T* data, const Extents& extents) {
   return harness::Borrowed<T***, Layout>(data, x, y, z);
 }
 
-/// Serves a request with `function`, which returns `Outputs` values.
+/// Serves a request with `function`, which returns `Outputs` values. Its boundaries are constant.
 template <class Layout = Kokkos::LayoutLeft, int Outputs = 1, class T, class Function, class Window,
           class... Options>
 std::string_view call(const Request<T>& request, const Function& function, const Window& window,
@@ -41,18 +41,35 @@ std::string_view call(const Request<T>& request, const Function& function, const
     }
   };
   const auto [x, y, z] = in_order<Layout>(geometry.stride);
-  return pentathlon::stencil(harness::exec(), function,
-                             view_of<Layout>(request.input, geometry.input), window, outputs(),
-                             shape_of(geometry), pentathlon::Stride(x, y, z),
-                             pentathlon::Padding(request.padding), request.variant, options...);
+  return pentathlon::stencil(
+      harness::exec(), function, view_of<Layout>(request.input, geometry.input), window, outputs(),
+      shape_of(geometry), pentathlon::Stride(x, y, z), pentathlon::Padding(request.padding),
+      request.variant, harness::workspace(), options...);
 }
 
-/// Serves a request with `function`, over a run-time window of rank 3.
+inline pentathlon::Boundaries boundaries_of(const Geometry& geometry, int rank) {
+  pentathlon::Boundaries boundaries;
+  for (int axis = 0; axis < rank; ++axis) {
+    boundaries.modes.push_back(static_cast<pentathlon::Boundary>(geometry.boundary[axis]));
+  }
+  return boundaries;
+}
+
+/// `call`, for any boundaries.
+template <class T, class Function, class Window, class... Options>
+std::string_view call_with_boundaries(const Request<T>& request, const Function& function,
+                                      const Window& window, Options&... options) {
+  const pentathlon::Boundaries boundaries = boundaries_of(request.geometry, 3);
+  return call(request, function, window, boundaries, options...);
+}
+
+/// The same, over a run-time window of rank 3.
 template <class T, class Function, class... Options>
 std::string_view call_on_any_window(const Request<T>& request, const Function& function,
                                     Options&... options) {
   const Extents& window = request.geometry.window;
-  return call(request, function, pentathlon::window(window[0], window[1], window[2]), options...);
+  return call_with_boundaries(request, function,
+                              pentathlon::window(window[0], window[1], window[2]), options...);
 }
 
 }  // namespace stencil_suite

@@ -1,4 +1,4 @@
-// All entries are in one file, because Kokkos Kernels takes long to compile.
+// The entries that offer `spmv` are in one file, because Kokkos Kernels takes long to compile.
 
 #include <pentathlon/stencil/linear.hpp>
 
@@ -43,6 +43,16 @@ std::string_view sobel(const Request<float>& request) {
   return call<Kokkos::LayoutLeft, 2>(request, Sobel{}, window<3, 3>(), *request.linear);
 }
 
+std::string_view diffuse(const Request<double>& request, const double* coefficients) {
+  const auto field = [&](auto* data) {
+    return view_of<Kokkos::LayoutLeft>(data, request.geometry.input);
+  };
+  return pentathlon::stencil(harness::exec(), Diffuse{},
+                             std::tuple(field(request.input), field(coefficients)),
+                             window<3, 3, 3>(), field(request.outputs[0]), pentathlon::Shape::same,
+                             pentathlon::Boundary::wrap, request.variant);
+}
+
 template <class T>
 std::string_view weigh(const Request<T>& request) {
   return call_on_any_window(request, Weigh<T>{request.device_weights}, *request.linear);
@@ -50,7 +60,8 @@ std::string_view weigh(const Request<T>& request) {
 
 template <class T>
 std::string_view reduce(const Request<T>& request) {
-  return call_on_any_window(request, Reduce<T>{request.reduction}, *request.linear);
+  return call_on_any_window(
+      request, pentathlon::stencil_functions::Fold(AnyJoin{request.reduction}), *request.linear);
 }
 
 template std::string_view conv5x5(const Request<float>&);

@@ -101,22 +101,24 @@ struct Weigh {
   }
 };
 
-template <class T>
-struct Reduce {
+/// One compiled form of a Fold serves sums and both extremes.
+struct AnyJoin {
   Reduction reduction;
 
-  template <class Window>
-  KOKKOS_INLINE_FUNCTION T operator()(const Window& x) const {
-    if (reduction == Reduction::sum) {
-      // Unsigned sums wrap, where signed ones would be undefined.
-      using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-      return static_cast<T>(
-          fold(x, Sum{0}, [](Sum sum, T element) { return sum + static_cast<Sum>(element); }));
-    }
-    return fold(x, x(0, 0, 0), [least = reduction == Reduction::min](T best, T element) {
-      const bool is_nan = element != element;  // NOLINT(misc-redundant-expression)
-      return is_nan || (least ? element < best : element > best) ? element : best;
-    });
+  template <class T>
+  KOKKOS_INLINE_FUNCTION T operator()(T a, T b) const {
+    if (reduction == Reduction::sum) return pentathlon::stencil_functions::Sum()(a, b);
+    return reduction == Reduction::min ? pentathlon::stencil_functions::Min()(a, b)
+                                       : pentathlon::stencil_functions::Max()(a, b);
+  }
+};
+
+struct Diffuse {
+  template <class Field, class Coefficients>
+  KOKKOS_INLINE_FUNCTION double operator()(const Field& u, const Coefficients& k) const {
+    const double around =
+        u(0, 1, 1) + u(2, 1, 1) + u(1, 0, 1) + u(1, 2, 1) + u(1, 1, 0) + u(1, 1, 2);
+    return u(1, 1, 1) + k(1, 1, 1) * (around - 6 * u(1, 1, 1));
   }
 };
 

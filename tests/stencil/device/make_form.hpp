@@ -86,7 +86,8 @@ struct Preprocessed {
 };
 
 /// `Extra::option()` gives one more option of the call.
-template <class T, int Rank, class Layout, class Window, class Function, class Extra>
+template <class T, int Rank, class Layout, class Window, class Function, class Extra,
+          bool HasBoundaries>
 std::string_view run_form(const RawCall& call) {
   using Output =
       std::conditional_t<std::is_same_v<Function, PeriodicWeights>, float, std::uint64_t>;
@@ -98,14 +99,22 @@ std::string_view run_form(const RawCall& call) {
   stride.steps = call.stride;
   Geometry geometry;
   geometry.shape = call.shape;
-  return pentathlon::stencil(
-      harness::exec(), Function{}, view_of<const T, Rank, Layout>(call.input), window,
-      view_of<Output, std::max(Rank, Window::rank), Layout>(call.output), call.variant, stride,
-      pentathlon::Padding(call.padding), shape_of(geometry), Extra::option());
+  geometry.boundary = call.boundary;
+  const auto run = [&](const auto&... boundaries) {
+    return pentathlon::stencil(
+        harness::exec(), Function{}, view_of<const T, Rank, Layout>(call.input), window,
+        view_of<Output, std::max(Rank, Window::rank), Layout>(call.output), call.variant, stride,
+        pentathlon::Padding(call.padding), shape_of(geometry), Extra::option(), boundaries...);
+  };
+  if constexpr (HasBoundaries) {
+    return run(boundaries_of(geometry, std::max(Rank, Window::rank)));
+  } else {
+    return run();
+  }
 }
 
-template <class T, int Rank, class Layout, class Window, class Function = Hash<>,
-          class Extra = NoOption>
+template <class T, int Rank, class Layout, class Window, bool HasBoundaries,
+          class Function = Hash<>, class Extra = NoOption>
 Form make_form(const std::string& name, std::int64_t least, std::int64_t most) {
   Numbers fixed;
   if constexpr (Window::is_fixed) {
@@ -126,11 +135,12 @@ Form make_form(const std::string& name, std::int64_t least, std::int64_t most) {
           Function::indices,
           std::is_same_v<Extra, Preprocessed>,
           std::is_same_v<Function, PeriodicWeights>,
+          HasBoundaries,
           least,
           most,
           sizeof(T),
           encode,
-          run_form<T, Rank, Layout, Window, Function, Extra>};
+          run_form<T, Rank, Layout, Window, Function, Extra, HasBoundaries>};
 }
 
 }  // namespace stencil_suite

@@ -73,55 +73,6 @@ detail::stencil::RuntimeExtents<sizeof...(Integers)> window(Integers... extents)
   return {{static_cast<std::int64_t>(extents)...}};
 }
 
-/// The elements of one fixed window, as the parameter of a function that cannot be a template,
-/// such as a KOKKOS_LAMBDA. It lives in registers, and elements that are not used are not read.
-template <class T, int... Extents>
-class Window {
-  using Fixed = detail::stencil::FixedExtents<Extents...>;
-
- public:
-  using value_type = T;
-
-  template <class Source,
-            class = std::enable_if_t<std::is_same_v<typename Source::Extents, Fixed> &&
-                                     std::is_same_v<typename Source::value_type, T>>>
-  PENTATHLON_INLINE Window(const Source& source) {
-    copy<0>(source);
-  }
-
-  /// The element at 0-based indices within the window. Missing trailing indices are 0.
-  template <class... Indices>
-  PENTATHLON_INLINE T operator()(Indices... indices) const {
-    return items_[offset(indices...)];
-  }
-
-  /// It is 1 for axes that the window lacks.
-  static PENTATHLON_INLINE constexpr int extent(int axis) { return Fixed::extent(axis); }
-
- private:
-  template <class... Indices>
-  static PENTATHLON_INLINE int offset(Indices... indices) {
-    int sum = 0;
-    int pitch = 1;
-    int axis = 0;
-    ((sum += static_cast<int>(indices) * pitch, pitch *= extent(axis++)), ...);
-    return sum;
-  }
-
-  template <int Axis, class Source, class... Indices>
-  PENTATHLON_INLINE void copy(const Source& source, Indices... indices) {
-    if constexpr (Axis == Fixed::rank) {
-      items_[offset(indices...)] = source(indices...);
-    } else {
-      constexpr int count = Fixed::extent(Axis);
-      PENTATHLON_UNROLL
-      for (int i = 0; i < count; ++i) copy<Axis + 1>(source, indices..., i);
-    }
-  }
-
-  T items_[(Extents * ...)];
-};
-
 /// What a function with several outputs returns: one value for each, of any types.
 template <class... Values>
 PENTATHLON_INLINE detail::stencil::Tuple<Values...> results(Values... values) {
@@ -144,7 +95,25 @@ struct Stride {
   std::vector<std::int64_t> steps;
 };
 
-/// Option: the value of everything outside the array. The default is 0.
+/// Option: what stands outside `a b c d`, on every axis. The pattern goes on as far as windows
+/// reach.
+enum class Boundary {
+  constant,  ///< `p p [a b c d] p p`, for the Padding p. This is the default.
+  nearest,   ///< `a a [a b c d] d d`
+  wrap,      ///< `c d [a b c d] a b`
+  reflect,   ///< `b a [a b c d] d c`
+  mirror,    ///< `c b [a b c d] c b`
+};
+
+/// Option: one Boundary for every axis, or several for the leading axes. The others are `constant`.
+struct Boundaries {
+  template <class... Modes, class = std::enable_if_t<(std::is_same_v<Modes, Boundary> && ...)>>
+  explicit Boundaries(Modes... each) : modes{each...} {}
+
+  std::vector<Boundary> modes;
+};
+
+/// Option: the value outside the array, on axes whose Boundary is `constant`. The default is 0.
 template <class T>
 struct Padding {
   explicit Padding(T padding) : value(padding) {}

@@ -19,6 +19,7 @@ struct FunctionKind {
   int fixed[max_rank] = {1, 1, 1, 1, 1, 1};
   /// A function that cannot hold a weight for each element may load them, once for each strip.
   bool may_load_weights = false;
+  int inputs = 1;
 
   /// Whether the compiler can unroll the window, and so see which elements two windows share.
   constexpr bool can_share() const { return taps > 0 && taps <= 64; }

@@ -3,6 +3,7 @@
 // The extents of a stencil's output, and the checks of its arguments. Nothing here is a template,
 // so a program compiles it once however many stencils it has.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/errors.hpp>
 #include <string>
+#include <vector>
 
 namespace pentathlon::detail::stencil {
 
@@ -29,6 +31,7 @@ struct Geometry {
   /// The padding before the array.
   PerAxis before = {};
   PerAxis output = {};
+  std::array<Boundary, max_rank> boundary = {};
 };
 
 /// `rank` is that of the input or the window, whichever is higher. Later extents are 1.
@@ -56,6 +59,21 @@ inline Geometry make_geometry(int rank, const PerAxis& input, const PerAxis& win
     geometry.step[axis] = geometry.output[axis] > 1 ? step : 1;
   }
   return geometry;
+}
+
+/// `modes` are as Boundaries has them.
+inline void set_boundaries(Geometry& geometry, int rank, const PerAxis& input,
+                           const std::vector<Boundary>& modes) {
+  const auto given = static_cast<int>(modes.size());
+  support::require(given <= rank, "stencil: there are ", given, " boundaries; expected at most ",
+                   rank, ", one for each axis");
+  const bool has_outputs = std::count(geometry.output.begin(), geometry.output.end(), 0) == 0;
+  for (int axis = 0; axis < (given == 1 ? rank : given); ++axis) {
+    geometry.boundary[axis] = modes[given == 1 ? 0 : axis];
+    support::require(
+        geometry.boundary[axis] == Boundary::constant || input[axis] > 0 || !has_outputs,
+        "stencil: axis ", axis, " is empty, so only the boundary `constant` can pad it");
+  }
 }
 
 /// How messages name one of `count` outputs.

@@ -40,10 +40,10 @@ void make_dense_row(const Problem& problem, typename Problem::Position first, st
                     Source source) {
   constexpr int run =
       support::max<int>(tuning::host.stencil.run_bytes / sizeof(typename Problem::Value), 1);
-  const std::int64_t down = source.strides[1];
+  const auto down = source.strides[1];
   for (; columns > 0; columns -= run, first[0] += run) {
     for (int row = 0; row < Step; ++row) {
-      backend::prefetch<run * Step>(source.corner, (problem.window[1] + row) * down);
+      prefetch_input<run * Step>(source.corner, (problem.window[1] + row) * down);
     }
     backend::prefetch<run>(problem.template cursor_at<true>(first).first,
                            problem.outputs.first.stride[1]);
@@ -69,7 +69,7 @@ __attribute__((flatten, noinline)) void make_block(const Problem& shared,
   const Source source = given;
   const bool dense = source.strides[0] == 1 && problem.has_dense_outputs();
   for (int row = 0; row < rows; ++row, ++first[1]) {
-    const auto* const corner = source.corner + row * source.strides[1] * problem.step[1];
+    const auto corner = source.corner + row * source.strides[1] * problem.step[1];
     const Source windows{corner, source.strides, source.map};
     if (dense && problem.step[0] == 1) {
       make_dense_row<1>(problem, first, columns, windows);
@@ -84,7 +84,7 @@ __attribute__((flatten, noinline)) void make_block(const Problem& shared,
     }
     typename Problem::Position output = first;
     for (std::int64_t column = 0; column < columns; ++column, ++output[0]) {
-      const auto* const window = corner + column * source.strides[0] * problem.step[0];
+      const auto window = corner + column * source.strides[0] * problem.step[0];
       make_strip<1, false, false>(problem, output, Source{window, source.strides, source.map});
     }
   }

@@ -12,7 +12,7 @@ namespace pentathlon::detail::stencil {
 /// Whether several elements can move as one vector.
 template <class T>
 inline constexpr bool is_plain = std::alignment_of_v<T> == sizeof(T) &&
-                                 sizeof(T) <= backend::wide_bytes;
+                                 sizeof(T) <= backend::wide_bytes && !Access<T, 1>::is_zip;
 
 template <class Problem>
 constexpr FunctionKind make_kind() {
@@ -21,6 +21,7 @@ constexpr FunctionKind make_kind() {
   FunctionKind kind;
   kind.value_bytes = sizeof(typename Problem::Value);
   kind.chunk = is_plain<Element> ? backend::wide_bytes / sizeof(Element) : 1;
+  kind.inputs = Problem::input_count;
   kind.outputs = Problem::output_count;
   if constexpr (Problem::Extents::is_fixed) {
     kind.taps = 1;
@@ -45,7 +46,11 @@ inline constexpr bool can_share = kind_of<Problem>.can_share();
 
 template <class Problem>
 InputShape<Problem::rank> shape_of(const Problem& problem) {
-  return {problem, problem.input.extent, problem.input.stride, kind_of<Problem>};
+  if constexpr (Problem::is_zip) {
+    return {problem, problem.input.extent, problem.input.first_stride, kind_of<Problem>};
+  } else {
+    return {problem, problem.input.extent, problem.input.stride, kind_of<Problem>};
+  }
 }
 
 }  // namespace pentathlon::detail::stencil

@@ -2,10 +2,8 @@
 
 // From a caller's Views and options to a Problem.
 
-#include <cmath>
-#include <limits>
 #include <pentathlon/stencil/common/geometry.hpp>
-#include <pentathlon/stencil/common/problem.hpp>
+#include <pentathlon/stencil/common/inputs.hpp>
 #include <pentathlon/support/dispatch.hpp>
 #include <pentathlon/support/overlap.hpp>
 #include <tuple>
@@ -21,6 +19,9 @@ template <class Option>
 using IsShape = std::is_same<Option, Shape>;
 template <class Option>
 using IsStride = std::is_same<Option, Stride>;
+template <class Option>
+using IsBoundary =
+    std::disjunction<std::is_same<Option, Boundary>, std::is_same<Option, Boundaries>>;
 template <class Option>
 using IsLinear = std::is_same<Option, Linear>;
 
@@ -39,85 +40,34 @@ inline constexpr bool are_known_options =
     sizeof...(Options) == support::count_common_options<Options...> +
                               support::count_options<IsShape, Options...> +
                               support::count_options<IsStride, Options...> +
+                              support::count_options<IsBoundary, Options...> +
                               support::count_options<IsPadding, Options...> +
                               support::count_options<IsPreprocess, Options...> +
                               support::count_options<IsLinear, Options...>;
 
-/// The rank of the output.
-template <class Input, class Extents>
-inline constexpr int rank_for = support::max(backend::rank_of<Input>, Extents::rank);
-
-template <class View>
-PerAxis extents_of(const View& view) {
-  static_assert(backend::rank_of<View> >= 1 && backend::rank_of<View> <= max_rank,
-                "a stencil's arrays have rank 1 to 6");
-  PerAxis extents;
-  for (int axis = 0; axis < max_rank; ++axis) {
-    extents[axis] = axis < backend::rank_of<View> ? view.extent(axis) : 1;
-  }
-  return extents;
-}
+template <class... Options>
+inline constexpr bool names_boundary = support::count_options<IsBoundary, Options...> > 0;
 
 template <class Input, class Extents, class... Options>
 Geometry geometry_for(const Input& input, const Extents& window, const Options&... options) {
   static_assert(are_known_options<Options...>,
-                "a stencil's options are a Shape, a Stride, a Padding, a Preprocess, a Linear, a "
-                "variant and a Workspace");
+                "a stencil's options are a Shape, a Stride, a Boundary or Boundaries, a Padding, a "
+                "Preprocess, a Linear, a variant and a Workspace");
   PerAxis extents;
   for (int axis = 0; axis < max_rank; ++axis) extents[axis] = window.extent(axis);
   const Shape full = Shape::full;
   const Stride ones;
-  return make_geometry(rank_for<Input, Extents>, extents_of(input), extents,
-                       support::find_option<IsShape>(full, options...),
-                       support::find_option<IsStride>(ones, options...));
-}
-
-/// The padding as an element. An integer type must hold it exactly.
-template <class T, class Given>
-T padding_as(Given value) {
-  if constexpr (std::is_integral_v<T> && std::is_arithmetic_v<Given>) {
-    using Limits = std::numeric_limits<T>;
-    const auto wide = static_cast<long double>(value);
-    support::require(wide >= Limits::lowest() && wide <= static_cast<long double>(Limits::max()) &&
-                         wide == std::floor(wide),
-                     "stencil: the padding is ", +value, "; expected a whole number from ",
-                     +Limits::lowest(), " to ", +Limits::max());
+  constexpr int rank = rank_for<Input, Extents>;
+  const PerAxis array =
+      std::apply([](const auto&... views) { return common_extents(views...); }, as_views(input));
+  Geometry geometry =
+      make_geometry(rank, array, extents, support::find_option<IsShape>(full, options...),
+                    support::find_option<IsStride>(ones, options...));
+  if constexpr (names_boundary<Options...>) {
+    const Boundaries given(support::find_option<IsBoundary>(full, options...));
+    set_boundaries(geometry, rank, array, given.modes);
   }
-  return static_cast<T>(value);
-}
-
-/// The outputs of a call, which are one View or a std::tuple of them, as a tuple.
-template <class View>
-std::tuple<const View&> as_views(const View& view) {
-  return {view};
-}
-
-template <class... Views>
-const std::tuple<Views...>& as_views(const std::tuple<Views...>& views) {
-  return views;
-}
-
-/// Whether a strided View's last axis is faster than its first, ignoring axes of one element.
-template <class View>
-bool lies_reversed(const View& view) {
-  int first = 0;
-  int last = backend::rank_of<View> - 1;
-  while (first < last && view.extent(first) <= 1) ++first;
-  while (first < last && view.extent(last) <= 1) --last;
-  return view.stride(last) < view.stride(first);
-}
-
-template <class Problem, class T, class View>
-support::Strided<T, Problem::rank> in_memory_order(const View& view) {
-  const auto given = support::strided<T, max_rank>(view);
-  support::Strided<T, Problem::rank> array;
-  array.data = given.data;
-  for (int axis = 0; axis < Problem::rank; ++axis) {
-    array.extent[axis] = given.extent[Problem::swap_order(axis)];
-    // An empty View may have no address to step from.
-    array.stride[axis] = view.size() == 0 ? 0 : given.stride[Problem::swap_order(axis)];
-  }
-  return array;
+  return geometry;
 }
 
 template <class View>
@@ -143,18 +93,21 @@ void check_apart(const Array& array, int owner, const Outputs& outputs, int inde
   }
 }
 
-template <int Flipped, class Extents, class Function, class Map, class Input, class... Outputs>
-using ProblemFor = Problem<Function, Map, typename Input::non_const_value_type, Extents,
-                           rank_for<Input, Extents>, Flipped, Outputs...>;
+template <int Flipped, bool HasEdges, class Extents, class Function, class Map, class Input,
+          class... Outputs>
+using ProblemFor = Problem<Function, typename InputKind<Input>::template MapFor<Map>,
+                           typename InputKind<Input>::Element, Extents, rank_for<Input, Extents>,
+                           Flipped, HasEdges, Outputs...>;
 
 /// Checks the outputs, and puts everything in memory order.
-template <int Flipped, class Extents, class Function, class Map, class T, class Input,
-          class... Outputs>
+template <int Flipped, bool HasEdges, class Extents, class Function, class Map, class T,
+          class Input, class... Outputs>
 auto make_problem(const Geometry& geometry, const Function& function, const Map& preprocess,
                   T padding, const Input& input, const Outputs&... outputs) {
   static_assert((!std::is_const_v<typename Outputs::value_type> && ...),
                 "a stencil's outputs must be writable");
-  using Made = ProblemFor<Flipped, Extents, Function, Map, Input, typename Outputs::value_type...>;
+  using Made =
+      ProblemFor<Flipped, HasEdges, Extents, Function, Map, Input, typename Outputs::value_type...>;
   int index = 0;
   (check_extents(geometry, rank_for<Input, Extents>, outputs, index++, Made::output_count), ...);
   check_indices(geometry, IndexCount<Made>::value);
@@ -168,12 +121,22 @@ auto make_problem(const Geometry& geometry, const Function& function, const Map&
     sliding.before[axis] = static_cast<int>(geometry.before[given]);
   }
   Made problem{sliding,
-               in_memory_order<Made, const T>(input),
+               input_array<Made>(input),
                tuple_of(in_memory_order<Made, typename Outputs::value_type>(outputs)...),
                padding,
                function,
-               preprocess};
-  check_apart(problem.input, -1, problem.outputs, 0, Made::output_count);
+               map_for<typename Made::Map>(preprocess)};
+  std::apply(
+      [&](const auto&... views) {
+        (check_apart(input_array<Made>(views), -1, problem.outputs, 0, Made::output_count), ...);
+      },
+      as_views(input));
+  if constexpr (HasEdges) {
+    for (int axis = 0; axis < Made::rank; ++axis) {
+      problem.edges[axis] = Edge(geometry.boundary[Made::swap_order(axis)],
+                                 problem.input.extent[axis], sliding.before[axis]);
+    }
+  }
   return problem;
 }
 

@@ -8,10 +8,12 @@
 
 #include <cstdint>
 #include <pentathlon/backend/primitives.hpp>
+#include <pentathlon/stencil/common/edge.hpp>
 #include <pentathlon/stencil/common/point.hpp>
 #include <pentathlon/stencil/common/sliding.hpp>
 #include <pentathlon/stencil/common/window_view.hpp>
 #include <pentathlon/support/strided.hpp>
+#include <pentathlon/workspace.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -24,9 +26,10 @@ struct Identity {
   }
 };
 
-/// The first `Flipped` axes of the caller's arrays lie in memory in reverse.
+/// The first `Flipped` axes of the caller's arrays lie in memory in reverse. Several inputs are
+/// one, whose `T` is a Zip.
 template <class UserFunction, class UserMap, class T, class WindowExtents, int CallerRank,
-          int Flipped, class... Outputs>
+          int Flipped, bool HasEdges, class... Outputs>
 struct Problem : Sliding<support::max(CallerRank, 2)> {
   /// Kernels are simpler with two axes at least.
   static constexpr int rank = support::max(CallerRank, 2);
@@ -39,18 +42,34 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   using Offset = Point<int, rank>;
   using Results = Tuple<Outputs...>;
   using Cursor = Tuple<Outputs*...>;
+  using Address = typename Access<T, rank>::Address;
+  using Step = typename Access<T, rank>::Step;
+  static constexpr bool is_zip = Access<T, rank>::is_zip;
+  static constexpr bool has_edges = HasEdges;
+  static constexpr int input_count = Access<T, rank>::inputs;
   static constexpr int output_count = sizeof...(Outputs);
   static constexpr bool has_preprocess = !std::is_same_v<Map, Identity>;
 
-  support::Strided<const T, rank> input;
+  typename Access<T, rank>::Array input;
   Tuple<support::Strided<Outputs, rank>...> outputs;
   T padding;
   Function function;
   Map preprocess;
+  std::conditional_t<HasEdges, Point<Edge, rank>, NoEdges> edges = {};
 
   /// Turns an axis of the caller into one in memory order, and back.
   static PENTATHLON_INLINE constexpr int swap_order(int axis) {
     return axis < Flipped ? Flipped - 1 - axis : axis;
+  }
+
+  /// The index of the element that stands at `index` on `axis`. If that is outside, padding does.
+  template <class Index>
+  PENTATHLON_INLINE Index source([[maybe_unused]] int axis, Index index) const {
+    if constexpr (HasEdges) {
+      return edges[axis].source(index, static_cast<Index>(input.extent[axis]));
+    } else {
+      return index;
+    }
   }
 
   /// Calls the user's function for one output. `read(tap)` gives preprocessed elements.
@@ -107,9 +126,13 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   template <bool Unit = false>
   PENTATHLON_INLINE void make_checked(const Position& output) const {
     const Position first = this->corner(output);
-    const T* const corner = backend::opaque(input.data + offset_of<Unit>(input.stride, first));
+    if constexpr (HasEdges) {
+      constexpr auto axes = std::make_integer_sequence<int, rank>();
+      if (crosses_an_edge(first, axes)) return make_across_edges(output, first, axes);
+    }
+    const Address corner = opaque_input(input.data + offset_of<Unit>(input.stride, first));
     const auto read = [&](const Offset& tap) {
-      const T* const row = backend::opaque(corner + row_offset_of(input.stride, tap));
+      const Address row = opaque_input(corner + row_offset_of(input.stride, tap));
       const bool inside = is_inside(first, tap, std::make_integer_sequence<int, rank>());
       return preprocess(inside ? row[Unit ? tap[0] : tap[0] * input.stride[0]] : padding);
     };
@@ -121,6 +144,43 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   PENTATHLON_INLINE bool has_dense_outputs() const { return are_dense(outputs); }
 
  private:
+  /// Of a fixed window, and otherwise 0.
+  static PENTATHLON_INLINE constexpr int longest_extent() {
+    int longest = 0;
+    if constexpr (Extents::is_fixed) {
+      for (int axis = 0; axis < rank; ++axis)
+        longest = support::max(longest, Extents::extent(axis));
+    }
+    return longest;
+  }
+
+  /// Whether the window from `first` leaves the array on an axis that is not padded by a constant.
+  template <int... Axes>
+  PENTATHLON_INLINE bool crosses_an_edge(const Position& first,
+                                         std::integer_sequence<int, Axes...> /*axes*/) const {
+    return (... || (!edges[Axes].is_constant() &&
+                    (first[Axes] < 0 || first[Axes] + this->window[Axes] > input.extent[Axes])));
+  }
+
+  /// Finds the sources of a small fixed window once for each axis, and of another for each tap.
+  template <int... Axes>
+  PENTATHLON_INLINE void make_across_edges(const Position& output, const Position& first,
+                                           std::integer_sequence<int, Axes...> axes) const {
+    constexpr int listed = longest_extent() <= 16 ? longest_extent() : 0;
+    std::int64_t sources[rank][listed + 1] = {};
+    for (int axis = 0; axis < rank && listed > 0; ++axis) {
+      for (int k = 0; k < this->window[axis]; ++k) sources[axis][k] = source(axis, first[axis] + k);
+    }
+    const auto read = [&](const Offset& tap) {
+      const Position at{
+          {(listed > 0 ? sources[Axes][tap[Axes]] : source(Axes, first[Axes] + tap[Axes]))...}};
+      return preprocess(is_inside(at, {}, axes) ? input.data[offset_of(input.stride, at)]
+                                                : padding);
+    };
+    Cursor cursor = cursor_at(output);
+    store(cursor, evaluate(output, read));
+  }
+
   template <int... Axes>
   PENTATHLON_INLINE bool is_inside(const Position& first, const Offset& tap,
                                    std::integer_sequence<int, Axes...> /*axes*/) const {
@@ -130,13 +190,16 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   template <class View, int... Axes>
   PENTATHLON_INLINE auto call_with(const View& view, [[maybe_unused]] const Position& output,
                                    std::integer_sequence<int, Axes...> /*axes*/) const {
-    return function(view, index_of<Axes>(output)...);
+    if constexpr (is_zip) {
+      return call_on_items(function, view, std::make_integer_sequence<int, input_count>(),
+                           index_of<Axes>(output)...);
+    } else {
+      return function(view, index_of<Axes>(output)...);
+    }
   }
 
   template <class To, class... Others, class From, class... Rest>
   static PENTATHLON_INLINE Tuple<To, Others...> convert(const Tuple<From, Rest...>& values) {
-    static_assert(sizeof...(Others) == sizeof...(Rest),
-                  "the function must return one value for each output");
     if constexpr (sizeof...(Rest) == 0) {
       return {static_cast<To>(values.first), {}};
     } else {
@@ -190,6 +253,7 @@ struct Call {
   const Exec& exec;
   const Problem& problem;
   Linear& linear;
+  Workspace<Exec>& workspace;
 };
 
 }  // namespace pentathlon::detail::stencil

@@ -10,17 +10,17 @@
 namespace pentathlon::detail::stencil {
 
 /// Memory that holds whole windows. `map` turns what it holds into what the function sees.
-template <class T, class Stride, int Rank, class Map>
+template <class Address, class Stride, int Rank, class Map>
 struct Source {
   /// Of the first window.
-  const T* corner;
+  Address corner;
   Point<Stride, Rank> strides;
   const Map& map;
 
   /// With the row found apart, the compiler sees that taps in a row differ by constants.
   template <bool Unit>
   PENTATHLON_INLINE auto read(const Point<int, Rank>& tap) const {
-    const T* const row = corner + row_offset_of(strides.at, tap);
+    const Address row = corner + row_offset_of(strides.at, tap);
     return map(row[Unit ? tap[0] : tap[0] * strides[0]]);
   }
 };

@@ -3,7 +3,8 @@
 // The user's function from the library's side: what it is given, and what it takes and returns.
 
 #include <cstdint>
-#include <pentathlon/stencil/common/arguments.hpp>
+#include <pentathlon/stencil/common/window.hpp>
+#include <pentathlon/stencil/common/zip.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -15,10 +16,13 @@ template <class Problem, class Read, class Taps = typename Problem::Offset>
 struct WindowView {
   using value_type = typename Problem::Value;
   using Extents = typename Problem::Extents;
+  /// Whether its axis 1 is faster in memory than its axis 0.
+  static constexpr bool is_reversed = Problem::swap_order(1) < Problem::swap_order(0);
 
   template <class... Indices>
   PENTATHLON_INLINE value_type operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) <= max_rank, "a window takes at most 6 indices");
+    check_tap(*this, indices...);
     const int given[max_rank] = {static_cast<int>(indices)...};
     return read(in_memory_order(given, std::make_integer_sequence<int, Problem::rank>()));
   }
@@ -52,6 +56,33 @@ struct WindowView {
   }
 };
 
+/// The window of one of several inputs. A compiler drops the loads of the other items.
+template <class View, int Input>
+struct ItemWindow {
+  using value_type = decltype(item<Input>(std::declval<typename View::value_type>()));
+  using Extents = typename View::Extents;
+  static constexpr bool is_reversed = View::is_reversed;
+
+  template <class... Indices>
+  PENTATHLON_INLINE value_type operator()(Indices... indices) const {
+    return item<Input>(view(indices...));
+  }
+
+  PENTATHLON_INLINE int extent(int axis) const { return view.extent(axis); }
+
+  View view;
+};
+
+/// g++ would leave a call of the function behind, and so make no vectors, if this were
+/// `always_inline`.
+template <class Function, class View, int... Inputs, class... Indices>
+KOKKOS_INLINE_FUNCTION auto call_on_items(const Function& function, const View& view,
+                                          std::integer_sequence<int, Inputs...> /*inputs*/,
+                                          Indices... indices) {
+  return function(static_cast<const ItemWindow<View, Inputs>&>(ItemWindow<View, Inputs>{view})...,
+                  static_cast<Indices>(indices)...);
+}
+
 /// Stands for a `Read` where only types matter.
 template <class Value>
 struct AnyRead {
@@ -61,27 +92,37 @@ struct AnyRead {
   }
 };
 
-/// How many int32 indices `Function` takes after a window, or -1 if it cannot be called.
-template <class Function, class Window, class... Indices>
+/// What `Test<Windows...>` says of the windows that the function gets.
+template <class Problem, template <class...> class Test,
+          class Inputs = std::make_integer_sequence<int, Problem::input_count>>
+struct OnWindows;
+
+template <class Problem, template <class...> class Test, int... Inputs>
+struct OnWindows<Problem, Test, std::integer_sequence<int, Inputs...>> {
+  using View = WindowView<Problem, AnyRead<typename Problem::Value>>;
+  using type = Test<typename Problem::Function,
+                    std::conditional_t<Problem::is_zip, ItemWindow<View, Inputs>, View>...>;
+};
+
+/// How many int32 indices `Function` takes after `Given`, or -1 if it cannot be called.
+template <int Indices, class Function, class... Given>
 constexpr int count_indices() {
-  if constexpr (std::is_invocable_v<const Function&, const Window&, Indices...>) {
-    return sizeof...(Indices);
-  } else if constexpr (sizeof...(Indices) == max_rank) {
+  if constexpr (std::is_invocable_v<const Function&, Given...>) {
+    return Indices;
+  } else if constexpr (Indices == max_rank) {
     return -1;
   } else {
-    return count_indices<Function, Window, Indices..., std::int32_t>();
+    return count_indices<Indices + 1, Function, Given..., std::int32_t>();
   }
 }
 
-template <class Problem>
-struct IndexCount {
-  static constexpr int value =
-      count_indices<typename Problem::Function,
-                    WindowView<Problem, AnyRead<typename Problem::Value>>>();
-  static_assert(value >= 0,
-                "the function must take a window and up to 6 int32 indices; a parameter of type "
-                "Window<T, Extents...> must name the preprocessed type and the call's extents");
+template <class Function, class... Windows>
+struct IndicesAfter {
+  static constexpr int value = count_indices<0, Function, const Windows&...>();
 };
+
+template <class Problem>
+using IndexCount = typename OnWindows<Problem, IndicesAfter>::type;
 
 template <class Value>
 PENTATHLON_INLINE Tuple<Value> as_tuple(const Value& value) {

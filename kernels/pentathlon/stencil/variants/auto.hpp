@@ -1,11 +1,12 @@
 #pragma once
 
-// `auto`: `tiled` wherever staging pays and a window fits in shared memory, and otherwise one of
-// the others. ../plan.hpp decides.
+// `auto`: `separable` for a large Fold, `tiled` wherever staging pays and a window fits in shared
+// memory, and otherwise one of the others. ../plan.hpp decides.
 
 #include <pentathlon/stencil/plan.hpp>
 #include <pentathlon/stencil/variants/naive.hpp>
 #include <pentathlon/stencil/variants/registers.hpp>
+#include <pentathlon/stencil/variants/separable.hpp>
 #include <pentathlon/stencil/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
 #include <pentathlon/support/table_of.hpp>
@@ -20,6 +21,12 @@ struct Auto : support::Variant {
     using detail::stencil::Kernel;
     constexpr bool is_gpu = backend::is_gpu<typename Call::Exec>;
     if (call.problem.extents.product() == 0) return Registers::name;
+    if constexpr (Separable::unsupported<Call>() == nullptr &&
+                  !detail::stencil::can_share<typename Call::Problem>) {
+      if (separating_pays(call.problem, support::table_of<typename Call::Exec>().stencil)) {
+        return support::run_variant<Separable>(call);
+      }
+    }
     if constexpr (!is_gpu) {
       if (can_merge_channels(call.problem)) return support::run_variant<Registers>(call);
     }

@@ -34,7 +34,7 @@ struct Spmv : support::Variant {
     using T = typename Problem::Element;
     if (!(std::is_same_v<T, float> || std::is_same_v<T, double>) ||
         !detail::stencil::are_all<T, typename Problem::Results>) {
-      return "the input and the outputs must be all float or all double";
+      return "it needs one input, and that and the outputs must be all float or all double";
     }
     if (Problem::has_preprocess || detail::stencil::IndexCount<Problem>::value > 0) {
       return "it serves neither Preprocess nor a function that takes indices";

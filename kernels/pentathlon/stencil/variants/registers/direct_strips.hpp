@@ -23,8 +23,8 @@ class DirectStrips {
 
  protected:
   using Position = typename Problem::Position;
-  using Input =
-      Source<typename Problem::Element, std::int64_t, Problem::rank, typename Problem::Map>;
+  using Input = Source<typename Problem::Address, typename Problem::Step, Problem::rank,
+                       typename Problem::Map>;
 
   static Position items_of(const Problem& problem) {
     Position items = problem.extents;
@@ -57,7 +57,7 @@ class DirectStrips {
 
   PENTATHLON_INLINE Input input_for(const Position& output) const {
     const auto& input = problem_.input;
-    Position strides;
+    Point<typename Problem::Step, Problem::rank> strides;
     PENTATHLON_UNROLL
     for (int axis = 0; axis < Problem::rank; ++axis) strides[axis] = input.stride[axis];
     return {input.data + offset_of(input.stride, problem_.corner(output)), strides,

@@ -29,10 +29,7 @@ template <class Problem>
 Problem part_of(Problem problem, std::int64_t begin, std::int64_t end) {
   problem.extents[1] = end - begin;
   if (begin == 0 || begin == end) return problem;
-  const std::int64_t passed = begin - problem.before[1];
-  problem.before[1] = 0;
-  problem.input.data += passed * problem.input.stride[1];
-  problem.input.extent[1] -= passed;
+  problem.before[1] -= static_cast<int>(begin);
   for_each_array(problem.outputs, [&](auto& array) { array.data += begin * array.stride[1]; });
   return problem;
 }
@@ -40,7 +37,8 @@ Problem part_of(Problem problem, std::int64_t begin, std::int64_t end) {
 /// Whether the function cannot tell that the first two axes are one, and they are one in memory.
 template <class Problem>
 bool can_merge_channels(const Problem& problem) {
-  bool adjoin = IndexCount<Problem>::value == 0 && problem.has_dense_outputs();
+  bool adjoin = IndexCount<Problem>::value == 0 && problem.has_dense_outputs() &&
+                problem.input.stride[0] == 1 && problem.input.stride[1] == problem.input.extent[0];
   for_each_array(problem.outputs,
                  [&](const auto& array) { adjoin &= array.stride[1] == problem.extents[0]; });
   return adjoin && has_channels(shape_of(problem), tuning::host.stencil);

@@ -15,6 +15,7 @@
 namespace pentathlon::detail::stencil {
 
 using FullPosition = Point<std::int64_t, max_rank>;
+using FullEdges = Point<Edge, max_rank>;
 
 /// An element of the window that the function reads, with its weight in one output.
 template <class T>
@@ -29,6 +30,7 @@ struct Tap {
 template <class T>
 struct Assembly {
   Sliding<max_rank> sliding;
+  FullEdges edges;
   Box<max_rank> rows;
   support::Strided<const T, max_rank> input;
   T padding;
@@ -55,11 +57,15 @@ struct Assembly {
     }
     for (int k = 0; k < tap_count; ++k) {
       bool inside = true;
+      std::int64_t column = origin + taps[k].offset;
       for (int crossing = 0; crossing < crossings; ++crossing) {
         const int axis = crossed[crossing];
-        inside &= within(corner[axis] + taps[k].at[axis], input.extent[axis]);
+        const std::int64_t index = corner[axis] + taps[k].at[axis];
+        const std::int64_t source = edges[axis].source(index, input.extent[axis]);
+        inside &= within(source, input.extent[axis]);
+        column += (source - index) * input.stride[axis];
       }
-      visit(taps[k], inside ? static_cast<int>(origin + taps[k].offset) : -1);
+      visit(taps[k], inside ? static_cast<int>(column) : -1);
     }
   }
 
@@ -110,7 +116,7 @@ template <class Exec, class T>
 class StencilMatrix {
  public:
   /// The output is not empty, and an int holds its size and the input's span.
-  StencilMatrix(const Exec& exec, const Sliding<max_rank>& sliding,
+  StencilMatrix(const Exec& exec, const Sliding<max_rank>& sliding, const FullEdges& edges,
                 const support::Strided<const T, max_rank>& input, T padding,
                 const std::vector<Tap<T>>& taps)
       : rows_(sliding.extents) {
@@ -118,9 +124,14 @@ class StencilMatrix {
     Kokkos::deep_copy(exec, device_taps,
                       Kokkos::View<const Tap<T>*, Kokkos::HostSpace>(taps.data(), taps.size()));
     const auto offsets = allocate<std::size_t>(exec, rows_.size() + 1);
-    Assembly<T> assembly{
-        sliding,       rows_, input, padding, device_taps.data(), static_cast<int>(taps.size()),
-        offsets.data()};
+    Assembly<T> assembly{sliding,
+                         edges,
+                         rows_,
+                         input,
+                         padding,
+                         device_taps.data(),
+                         static_cast<int>(taps.size()),
+                         offsets.data()};
     std::size_t entries = 0;
     Kokkos::parallel_scan(
         "pentathlon::stencil::spmv_count",

@@ -61,7 +61,7 @@ struct GpuBoxes {
     PENTATHLON_NO_UNROLL
     for (int item = thread; item < tiling.strips.size(); item += threads) {
       const auto strip = tiles.strip_at(first, count, item);
-      const Source<Value, int, rank, Identity> source{tile + strip.offset, pitch, unchanged};
+      const Source<const Value*, int, rank, Identity> source{tile + strip.offset, pitch, unchanged};
       if constexpr (can_share<Problem>) {
         if (strip.rows == height && problem.step[1] == 1) {
           make_strip<height, true, false>(problem, strip.first, source);

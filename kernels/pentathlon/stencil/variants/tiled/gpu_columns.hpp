@@ -135,6 +135,7 @@ class ColumnTiles {
         to_begin = -corner[axis];
         to_end = length - corner[axis];
       } else if (axis != plane_axis) {
+        corner[axis] = problem_.source(axis, corner[axis]);
         crosses_array &= within(corner[axis], length);
       }
     }
@@ -144,24 +145,60 @@ class ColumnTiles {
     const std::uint32_t present =
         crosses_array && end > skip ? ~0U >> (32 - (end - skip)) << skip : 0;
 
+    [[maybe_unused]] const Offset first_corner = corner;
     typename Problem::Element loaded[planes][rows];
     PENTATHLON_UNROLL
     for (int plane = 0; plane < planes; ++plane) {
       std::uint32_t wanted = present;
-      const auto* from = backend::opaque(input.data + offset_of(input.stride, corner));
+      Offset top = corner;
       if constexpr (plane_axis > 0) {
-        if (!within(corner[plane_axis]++, static_cast<int>(input.extent[plane_axis]))) wanted = 0;
+        top[plane_axis] = problem_.source(plane_axis, corner[plane_axis]++);
+        if (!within(top[plane_axis], static_cast<int>(input.extent[plane_axis]))) wanted = 0;
       }
+      auto from = opaque_input(input.data + offset_of(input.stride, top));
       PENTATHLON_UNROLL
       for (int row = 0; row < rows; ++row) {
         loaded[plane][row] = problem_.padding;
         if ((wanted & 1U << row) != 0) loaded[plane][row] = *from;
-        from = backend::opaque(from + down_);
+        from = opaque_input(from + down_);
       }
     }
     PENTATHLON_UNROLL
     for (int row = 0; row < planes * rows; ++row) {
       column[row * width] = problem_.preprocess(loaded[row / rows][row % rows]);
+    }
+    if constexpr (Problem::has_edges) {
+      const std::uint32_t outside = ~present & ~0U >> (32 - rows);
+      if (crosses_array && outside != 0) stage_across_edge(first_corner, outside, column);
+    }
+  }
+
+  /// Replaces the padding of those `outside` rows that a window reads. Few columns have any.
+  PENTATHLON_INLINE void stage_across_edge(const Offset& corner, std::uint32_t outside,
+                                           Value* column) const {
+    const auto& input = problem_.input;
+    const Offset steps = advance();
+    PENTATHLON_NO_UNROLL
+    for (; outside != 0; outside &= outside - 1) {
+      const int row = backend::lowest_one(outside);
+      Offset at = corner;
+      PENTATHLON_UNROLL
+      for (int axis = 0; axis < rank; ++axis) {
+        if (steps[axis] == 0) continue;
+        at[axis] += row * steps[axis];
+        const int end = extent(axis) + problem_.window[axis] - 1 - problem_.before[axis];
+        if (problem_.edges[axis].is_constant() || at[axis] >= end) return;
+        at[axis] = problem_.source(axis, at[axis]);
+      }
+      PENTATHLON_UNROLL
+      for (int plane = 0; plane < planes; ++plane) {
+        if constexpr (plane_axis > 0) {
+          at[plane_axis] = problem_.source(plane_axis, corner[plane_axis] + plane);
+          if (!within(at[plane_axis], static_cast<int>(input.extent[plane_axis]))) continue;
+        }
+        column[(plane * rows + row) * width] =
+            problem_.preprocess(input.data[offset_of(input.stride, at)]);
+      }
     }
   }
 
@@ -191,7 +228,7 @@ class ColumnTiles {
   Problem problem_;
   ColumnLayout<rank> layout_;
   /// From one row of a column to the next, in the input and along its axis.
-  std::int64_t down_;
+  typename Problem::Step down_;
   support::Divisor<int> spacing_;
   SmallBox<rank + cut_axes> line_;
   bool planes_first_ = false;

@@ -98,7 +98,7 @@ struct PlaneRing {
   /// A thread's elements of each plane in turn.
   struct Loader {
     Element loaded[loads];
-    const Element* from[loads];
+    typename Problem::Address from[loads];
     /// One bit for each of them that lies in the array, if its plane does.
     std::uint32_t present = 0;
     int plane;
@@ -116,7 +116,9 @@ struct PlaneRing {
         PENTATHLON_UNROLL
         for (int axis = 0; axis < rank; ++axis) {
           at[axis] -= problem.before[axis];
-          if (axis != 2) inside &= within(at[axis], static_cast<int>(problem.input.extent[axis]));
+          if (axis == 2) continue;
+          at[axis] = problem.source(axis, at[axis]);
+          inside &= within(at[axis], static_cast<int>(problem.input.extent[axis]));
         }
         present |= (inside ? 1U : 0U) << k;
         from[k] = problem.input.data + offset_of(problem.input.stride, at);
@@ -124,12 +126,14 @@ struct PlaneRing {
     }
 
     PENTATHLON_INLINE void load(const Problem& problem) {
-      const bool exists = within(plane++, static_cast<int>(problem.input.extent[2]));
+      const int source = problem.source(2, plane);
+      const auto detour = (source - plane++) * problem.input.stride[2];
+      const bool exists = within(source, static_cast<int>(problem.input.extent[2]));
       const std::uint32_t wanted = exists ? present : 0;
       PENTATHLON_UNROLL
       for (int k = 0; k < loads; ++k) {
         loaded[k] = problem.padding;
-        if ((wanted & 1U << k) != 0) loaded[k] = *backend::opaque(from[k]);
+        if ((wanted & 1U << k) != 0) loaded[k] = *opaque_input(from[k] + detour);
         from[k] += problem.input.stride[2];
       }
     }

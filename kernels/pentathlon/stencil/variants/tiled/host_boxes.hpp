@@ -62,9 +62,9 @@ struct HostBoxes {
     for (int item = 0; item < tiling.strips.size(); item += tiling.outputs[0]) {
       const auto strip = tiles.strip_at(first, count, item);
       if (strip.rows <= 0) continue;
-      make_block(
-          problem, strip.first, count[0], strip.rows,
-          Source<Value, std::int64_t, rank, Identity>{tile + strip.offset, pitch, unchanged});
+      make_block(problem, strip.first, count[0], strip.rows,
+                 Source<const Value*, std::int64_t, rank, Identity>{tile + strip.offset, pitch,
+                                                                    unchanged});
     }
   }
 };

@@ -38,7 +38,13 @@ template <class Problem, class View, int... Axes>
 auto call_function(const Problem& problem, const View& view,
                    [[maybe_unused]] const typename Problem::Position& output,
                    std::integer_sequence<int, Axes...> /*axes*/) {
-  return problem.function(view, Problem::template index_of<Axes>(output)...);
+  if constexpr (Problem::is_zip) {
+    return call_on_items(problem.function, view,
+                         std::make_integer_sequence<int, Problem::input_count>(),
+                         Problem::template index_of<Axes>(output)...);
+  } else {
+    return problem.function(view, Problem::template index_of<Axes>(output)...);
+  }
 }
 
 /// Makes `count` outputs on the first two axes, into dense rows. A run-time window is `Width` x

@@ -15,6 +15,8 @@ class Staging {
   using Element = typename Problem::Element;
   using Value = typename Problem::Value;
   using Offset = typename Problem::Offset;
+  using Address = typename Problem::Address;
+  using Step = typename Problem::Step;
   static constexpr int rank = Problem::rank;
   static constexpr bool is_plain = stencil::is_plain<Element>;
   static constexpr int chunk = kind_of<Problem>.chunk;
@@ -23,8 +25,8 @@ class Staging {
   /// For the tile whose first output is `first`.
   PENTATHLON_INLINE Staging(const Problem& problem, const Tiling<rank>& tiling,
                             const typename Problem::Position& first)
-      : problem_(problem), tiling_(tiling) {
-    const typename Problem::Position corner = problem.corner(first);
+      : problem_(problem), tiling_(tiling), corner_(problem.corner(first)) {
+    const typename Problem::Position& corner = corner_;
     origin_ = offset_of(problem.input.stride, corner);
     PENTATHLON_UNROLL
     for (int axis = 0; axis < rank; ++axis) {
@@ -44,9 +46,12 @@ class Staging {
   template <int Threads>
   PENTATHLON_INLINE const Value* by_chunks(int thread, Value* scratch) const {
     const auto& input = problem_.input;
-    const Element* const corner = backend::opaque(input.data + origin_);
-    const auto address = reinterpret_cast<std::uintptr_t>(corner) / sizeof(Element);
-    const int skew = backend::opaque(static_cast<int>(address) & (chunk - 1));
+    const Address corner = opaque_input(input.data + origin_);
+    int skew = 0;
+    if constexpr (is_plain) {
+      const auto address = reinterpret_cast<std::uintptr_t>(corner) / sizeof(Element);
+      skew = backend::opaque(static_cast<int>(address) & (chunk - 1));
+    }
     const bool contiguous = is_plain && input.stride[0] == 1;
     PENTATHLON_NO_UNROLL
     for (int item = thread; item < tiling_.chunks.size(); item += Threads) {
@@ -60,6 +65,8 @@ class Staging {
       const int first = at[0] - skip_[0];
       if (contiguous && first >= 0 && first + chunk <= present) {
         copy_whole(to, corner + offset_of<true>(input.stride, at));
+      } else if (Problem::has_edges && (first < 0 || first + chunk > present)) {
+        copy_across_edges(to, at);
       } else {
         copy_each(to, corner + offset_of(input.stride, at), first, present);
       }
@@ -77,18 +84,63 @@ class Staging {
       const Offset at = tiling_.chunks.point(item);
       const int begin = support::max(skip_[0], 0);
       const int end = has_row(at) ? support::min(skip_[0] + count_[0], length) : 0;
-      const std::int64_t row = origin_ + offset_of(input.stride, at);
-      const std::int64_t stride = input.stride[0];
-      const Element* const from = input.data;
+      const Step row = origin_ + offset_of(input.stride, at);
+      const Step stride = input.stride[0];
+      const Address from = input.data;
       Value* const to = scratch + row_offset_of(tiling_.pitch.at, at);
       for (int x = 0; x < support::min(begin, end); ++x) to[x] = padding;
       PENTATHLON_SIMD
       for (int x = begin; x < end; ++x) to[x] = problem_.preprocess(from[row + x * stride]);
       for (int x = support::max(end, 0); x < length; ++x) to[x] = padding;
+      if constexpr (Problem::has_edges) {
+        const Row source = row_across_edges(at);
+        if (!source.exists) continue;
+        const bool is_done = begin < end;
+        for (int x = 0; x < (is_done ? begin : length); ++x)
+          to[x] = problem_.preprocess(element_of(source, x));
+        for (int x = is_done ? end : length; x < length; ++x)
+          to[x] = problem_.preprocess(element_of(source, x));
+      }
     }
   }
 
  private:
+  /// The row of the input that stands at a row of the tile, unless padding does.
+  struct Row {
+    Step offset;
+    bool exists;
+  };
+
+  PENTATHLON_INLINE Row row_across_edges(const Offset& at) const {
+    Row row{0, true};
+    PENTATHLON_UNROLL
+    for (int axis = 1; axis < rank; ++axis) {
+      const std::int64_t index = problem_.source(axis, corner_[axis] + at[axis]);
+      row = {row.offset + index * problem_.input.stride[axis],
+             row.exists && within(index, problem_.input.extent[axis])};
+    }
+    return row;
+  }
+
+  PENTATHLON_INLINE Element element_of(const Row& row, int x) const {
+    const auto& input = problem_.input;
+    const std::int64_t index = problem_.source(0, corner_[0] + x);
+    if (!row.exists || !within(index, input.extent[0])) return problem_.padding;
+    return input.data[row.offset + index * input.stride[0]];
+  }
+
+  PENTATHLON_INLINE void copy_across_edges([[maybe_unused]] Value* to,
+                                           [[maybe_unused]] const Offset& at) const {
+    if constexpr (Problem::has_edges) {
+      const Row row = row_across_edges(at);
+      Element loaded[chunk];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < chunk; ++i) loaded[i] = element_of(row, at[0] + i);
+      PENTATHLON_UNROLL
+      for (int i = 0; i < chunk; ++i) to[i] = problem_.preprocess(loaded[i]);
+    }
+  }
+
   /// Whether the row through `at` crosses the array.
   PENTATHLON_INLINE bool has_row(const Offset& at) const {
     bool inside = true;
@@ -98,7 +150,7 @@ class Staging {
   }
 
   PENTATHLON_INLINE void copy_whole([[maybe_unused]] Value* to,
-                                    [[maybe_unused]] const Element* from) const {
+                                    [[maybe_unused]] Address from) const {
     if constexpr (is_plain && !Problem::has_preprocess) {
       backend::start_copy<chunk>(to, from);
     } else if constexpr (is_plain) {
@@ -109,8 +161,8 @@ class Staging {
   }
 
   /// The chunk begins at element `first` of a row of which `present` elements exist.
-  PENTATHLON_INLINE void copy_each(Value* to, const Element* from, int first, int present) const {
-    const std::int64_t stride = problem_.input.stride[0];
+  PENTATHLON_INLINE void copy_each(Value* to, Address from, int first, int present) const {
+    const Step stride = problem_.input.stride[0];
     if constexpr (is_plain && !Problem::has_preprocess && sizeof(Element) >= 4) {
       PENTATHLON_UNROLL
       for (int i = 0; i < chunk; ++i) {
@@ -133,8 +185,9 @@ class Staging {
 
   const Problem& problem_;
   const Tiling<rank>& tiling_;
-  /// The offset in the input of the tile's first element, which may lie outside.
-  std::int64_t origin_;
+  /// The place and the offset in the input of the tile's first element, which may lie outside.
+  typename Problem::Position corner_;
+  Step origin_;
   /// The part of the tile that lies in the array, so that checks need only 32 bits.
   Offset skip_;
   Offset count_;

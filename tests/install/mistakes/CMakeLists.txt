@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.22)
+project(Mistakes LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+find_package(Pentathlon REQUIRED)
+
+foreach(mistake centred element_type extents results parameters)
+  add_executable(${mistake} mistakes.cpp)
+  target_link_libraries(${mistake} PRIVATE Pentathlon::kernels)
+  string(TOUPPER ${mistake} macro)
+  target_compile_definitions(${mistake} PRIVATE WRONG_${macro} KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK=)
+endforeach()
