@@ -52,7 +52,7 @@ def measure(
 
 def _foreseen_skip(peer: str, case: Mapping[str, Any], on_gpu: bool) -> Outcome | None:
     if "definition" not in case:
-        return Outcome("skipped", "the benchmark is too old to define its cases; build it again")
+        return Outcome("skipped", "the benchmark does not define this case for Python peers")
     if peer in (CUDNN, CUPY) and not on_gpu:
         return Outcome("skipped", "needs the cuda backend")
     module, title = ("cupy", "CuPy") if peer == CUPY else ("torch", "PyTorch")

@@ -19,6 +19,7 @@ from pentathlon_cli.solve.job import Job, Operation, Outcome
 
 #: How many times each shape adds W − 1 to the length of an axis.
 _GROWTH = {"full": 1, "same": 0, "valid": -1}
+_BOUNDARIES = ("constant", "nearest", "wrap", "reflect", "mirror")
 #: The binary has the same limits on the padding that a window reads in vain.
 _MOST_PADDING_FOR_OP, _MOST_PADDING_FOR_WEIGHTS = 10**10, 10**12
 #: From this many reads on, a processor needs many minutes.
@@ -43,11 +44,21 @@ def _exact_number(text: str) -> Decimal:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
 
 
+def _boundaries(text: str) -> tuple[str, ...]:
+    modes = tuple(mode.strip() for mode in text.lower().split(","))
+    for mode in modes:
+        if mode not in _BOUNDARIES:
+            raise argparse.ArgumentTypeError(f"{mode!r} is not one of {', '.join(_BOUNDARIES)}")
+    return modes
+
+
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input(parser, "--input", "an array of rank 1 to 3", required=True)
     function = parser.add_mutually_exclusive_group(required=True)
     options.add_input(function, "--weights", "a window of weights, which are not flipped")
-    function.add_argument("--op", choices=("sum", "min", "max"), help="reduce each window")
+    function.add_argument(
+        "--op", choices=("sum", "min", "max", "median"), help="reduce each window"
+    )
     parser.add_argument(
         "--window", type=options.positive_numbers, metavar="W,...", help="the extents, for --op"
     )
@@ -60,11 +71,18 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep every S-th output: one number, or one for each axis",
     )
     parser.add_argument(
+        "--boundary",
+        type=_boundaries,
+        default=("constant",),
+        metavar="MODE,...",
+        help=f"what stands outside the array, on all axes or on each: {', '.join(_BOUNDARIES)}",
+    )
+    parser.add_argument(
         "--padding",
         type=_exact_number,
         default=Decimal(0),
         metavar="V",
-        help="the value outside the array, which may be -inf, inf or nan (default: 0)",
+        help="the value of a constant boundary, which may be -inf, inf or nan (default: 0)",
     )
     parser.add_argument(
         "--round", action="store_true", help="round the result to whole numbers, as for a PNG"
@@ -106,9 +124,9 @@ def _as_integers(given: inputs.Input, array: Array, args: argparse.Namespace) ->
         )
     if args.op != "sum":
         is_byte = array.dtype.kind in "bu" and array.itemsize == 1
-        return _Typed(
-            array.astype("u1" if is_byte else wide, copy=False), int(padding), array.dtype
-        )
+        # Floats hold narrow integers exactly, and have kernels for fixed windows.
+        carrier = "u1" if is_byte else {1: "f4", 2: "f4", 4: "f8"}.get(array.itemsize, wide)
+        return _Typed(array.astype(carrier, copy=False), int(padding), array.dtype)
     _warn_if_sums_may_wrap(given, _Typed(array, int(padding), wide), args.window)
     # The binary's signed sum wraps, and so has the bits of the unsigned one.
     signed_padding = (int(padding) + 2**63) % 2**64 - 2**63
@@ -136,6 +154,20 @@ def _result_shape(
     return [max(0, -(-length // stride)) for length, stride in zip(lengths, strides, strict=True)]
 
 
+def _check_boundaries(given: inputs.Input, shape: Sequence[int], args: argparse.Namespace) -> None:
+    modes = args.boundary * len(shape) if len(args.boundary) == 1 else args.boundary
+    if len(modes) != len(shape):
+        raise BadInputError(
+            f"--boundary has {len(modes)} modes; give one, or one for each of the {len(shape)} "
+            f"axes of {args.input} and its window"
+        )
+    for axis, extent in enumerate(given.array.shape):
+        if extent == 0 and modes[axis] != "constant" and 0 not in shape:
+            raise given.fault(f"axis {axis} is empty, so only --boundary constant can pad it")
+    if not args.padding.is_zero() and "constant" not in modes:
+        warn("--padding has no effect, since no --boundary is constant")
+
+
 def _warn_if_crossed(given: inputs.Input, window: Sequence[int]) -> None:
     """A row and a column are valid together, but seldom meant."""
     along, across = ([k for k, n in enumerate(s) if n > 1] for s in (given.array.shape, window))
@@ -146,10 +178,9 @@ def _warn_if_crossed(given: inputs.Input, window: Sequence[int]) -> None:
         )
 
 
-def _check_work(
-    given: inputs.Input, window: Sequence[int], outputs: int, most_padding: int
-) -> None:
+def _check_work(given: inputs.Input, window: Sequence[int], outputs: int, op: str | None) -> None:
     """On an axis of n elements, a window of 2n + 1 covers them all from anywhere."""
+    most_padding = _MOST_PADDING_FOR_OP if op else _MOST_PADDING_FOR_WEIGHTS
     axes = zip_longest(given.array.shape, window, fillvalue=1)
     useful = math.prod(min(width, 2 * extent + 1) for extent, width in axes)
     reads = outputs * math.prod(window)
@@ -159,7 +190,7 @@ def _check_work(
             f"{shape_text(given.array.shape)} array that it would read {padding:.1e} elements of "
             f"padding alone; the limit is {most_padding:.0e}"
         )
-    if reads > _LONG_WORK:
+    if reads > _LONG_WORK and op in (None, "median"):
         warn(f"the {shape_text(window)} window reads {reads:.1e} elements, which takes long")
 
 
@@ -177,7 +208,9 @@ def _prepare(args: argparse.Namespace) -> Job:
     options.require_both_or_neither(args, "--op", "--window")
     writing.check_destination(args.out, writing.ARRAY_EXTENSIONS)
     given = inputs.read("input", args.input)
-    array = given.of_rank(1 if given.content.exact_rank else len(args.stride), 3)
+    array = given.of_rank(
+        1 if given.content.exact_rank else max(len(args.stride), len(args.boundary[:3])), 3
+    )
     if args.weights:
         weights = inputs.read("weights", args.weights)
         window = weights.of_rank(1, 3).shape
@@ -198,11 +231,13 @@ def _prepare(args: argparse.Namespace) -> Job:
     writing.check_format_holds(args.out, shape, result_type)
     if lack := shortage(math.prod(shape) * typed.array.itemsize):
         raise EnvironmentFailedError(f"the {shape_text(shape)} result {lack}")
-    most_padding = _MOST_PADDING_FOR_WEIGHTS if args.weights else _MOST_PADDING_FOR_OP
-    _check_work(given, window, math.prod(shape), most_padding)
+    _check_boundaries(given, shape, args)
+    _check_work(given, window, math.prod(shape), args.op)
     _warn_if_crossed(given, window)
     stride = options.with_commas(args.stride)
     flags += [f"--shape={args.shape}", f"--stride={stride}", f"--padding={typed.padding}"]
+    if set(args.boundary) != {"constant"}:
+        flags.append(f"--boundary={','.join(args.boundary)}")
 
     def finish(results: Mapping[str, Array]) -> Outcome:
         result = results["--out"].astype(result_type, copy=False)

@@ -16,12 +16,12 @@ def bench(build_dir):
 
 @pytest.fixture
 def cases(bench):
-    """Each case of a problem by name, as its binary describes it at some sizes."""
+    """Each case with a definition by name, as its binary describes it at some sizes."""
 
     def describe(problem, sizes):
         program = bench(problem)
         (operation,) = program.description["operations"]
-        names = [case["name"] for case in operation["cases"]]
+        names = [case["name"] for case in operation["cases"] if "definition" in case]
         assert len(names) >= 7
         return {name: program.describe_case(name, sizes) for name in names}
 

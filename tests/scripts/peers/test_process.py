@@ -43,7 +43,7 @@ def test_only_stencil_and_resolve_have_peers():
 def test_a_benchmark_that_defines_no_cases_skips_the_peers():
     (row,) = measure("resolve", {"size_unit": "groups"}, ["cupy"], [1])
     assert row.status == "skipped"
-    assert "build it again" in row.reason
+    assert "does not define this case" in row.reason
 
 
 def test_peers_that_cannot_run_stay_visible(monkeypatch):

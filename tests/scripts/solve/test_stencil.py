@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.io
+import scipy.ndimage
 import scipy.signal
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
@@ -68,6 +69,59 @@ def test_reductions_and_their_types(gives, generator, dtype, op, padding, padded
     gives(expected, line, input=array)
 
 
+@pytest.mark.parametrize("mode", ["constant", "nearest", "wrap", "reflect", "mirror"])
+def test_boundaries_are_scipys_also_for_windows_larger_than_the_array(gives, generator, mode):
+    array, line = (
+        generator.integers(0, 99, (6, 4)).astype("f8"),
+        f"stencil --shape same --boundary {mode}",
+    )
+    for window in ((3, 3), (15, 11)):
+        weights = generator.integers(-9, 9, window).astype("f8")
+        gives(
+            scipy.ndimage.correlate(array, weights, mode=mode), line, input=array, weights=weights
+        )
+    expected = scipy.ndimage.maximum_filter(array, (15, 11), mode=mode)
+    gives(expected, f"{line} --op max --window 15,11", input=array)
+
+
+def test_each_axis_has_its_own_boundary(gives, generator):
+    array = generator.integers(0, 99, (5, 4, 3))
+    padded = np.pad(
+        np.pad(array, ((1, 1), (0, 0), (0, 0)), "wrap"), ((0, 0), (2, 2), (0, 0)), "edge"
+    )
+    expected = sliding_window_view(padded, (3, 5, 1)).sum(axis=(3, 4, 5))
+    gives(
+        expected,
+        "stencil --op sum --window 3,5 --shape same --boundary wrap,nearest,constant",
+        input=array,
+    )
+
+
+@pytest.mark.parametrize(("dtype", "side"), [("u1", 3), ("u1", 5), ("u2", 3), ("i8", 7), ("f4", 5)])
+def test_medians_are_scipys(gives, generator, dtype, side):
+    array = generator.integers(0, 256, (30, 20)).astype(dtype)
+    line = f"stencil --op median --window {side},{side} --shape same --boundary reflect"
+    gives(scipy.ndimage.median_filter(array, side), line, input=array)
+
+
+def test_the_median_of_an_even_window_is_the_upper_one_and_passes_nan_on(gives):
+    array = np.array([4, 1, 3, 2, np.inf, np.nan])
+    gives(np.array([3, 3, np.nan]), "stencil --op median --window 4 --shape valid", input=array)
+
+
+def test_an_infinity_spoils_only_its_own_large_windows(gives):
+    array = np.ones((60, 50))
+    array[20, 20], array[45, 9] = np.inf, np.nan
+    ended = gives(reduced(array, (21, 9), "sum"), "stencil --op sum --window 21,9", input=array)
+    assert "(separable)" in ended.out
+
+
+def test_a_race_says_when_its_window_is_not_fixed(solve):
+    for side, has_note in ((3, False), (4, True)):
+        ended = solve("stencil --race", input=np.ones((9, 9)), weights=np.ones((side, side)))
+        assert ("run-time window" in ended.out) == has_note
+
+
 def test_sums_that_may_wrap_get_a_warning(gives):
     array = np.array([2**63, 2**63 + 5], "u8")
     ended = gives(reduced(array, (2,), "sum"), "stencil --op sum --window 2", input=array)
@@ -89,6 +143,9 @@ def test_refusals(refusal):
     assert "too large for float32" in refusal(f"{line} --padding 1e39", input=np.float32([1]))
     assert "'x' is not a number" in refusal(f"{line} --padding x", input=cube)
     assert "--stride has 2 numbers" in refusal(f"{line} --stride 1,1", input=cube)
+    assert "--boundary has 2 modes" in refusal(f"{line} --boundary wrap,wrap", input=cube)
+    assert "'edge' is not one of" in refusal(f"{line} --boundary edge", input=cube)
+    assert "axis 0 is empty" in refusal(f"{line} --boundary wrap", input=np.ones(0))
     assert "is 0 on axis 1" in refusal(f"{line},0", input=cube)
     assert "a.csv: a .csv file has two axes" in refusal(f"{line} --out a.csv", input=cube)
     assert "--window go together" in refusal("stencil --op sum", input=cube)
