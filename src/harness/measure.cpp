@@ -36,6 +36,9 @@ bool passes_check(Workload& workload, const Method& method, Row& row, const char
 
 Row check_and_time(Workload& workload, const RowId& id, const Method& method) {
   const Trial trial = workload.prepare(id.variant);
+  if (method.take_trace)
+    return traced_row(
+        id, method, [&] { workload.restore(); }, [&] { trial.run(); });
   Row row{id};
   row.note = trial.note;
 
@@ -119,6 +122,18 @@ Row measure(Workload& workload, const RowId& id, const Method& method) {
   } catch (const std::exception& error) {
     return row_ended_by(id, error);
   }
+}
+
+Row traced_row(const RowId& id, const Method& method, const std::function<void()>& reset,
+               const std::function<void()>& call) {
+  reset();
+  call();  // This one makes the temporary memory, as before a timed call.
+  reset();
+  const Trace trace = trace_of(call);
+  reset();
+  show_to_profiler(id.variant, trace, call);
+  method.take_trace(id, trace);
+  return {id, Status::skipped, "traced, and not timed"};
 }
 
 Row row_ended_by(const RowId& id, const std::exception& error) {

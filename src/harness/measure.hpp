@@ -6,6 +6,7 @@
 
 #include "harness/passed_outputs.hpp"
 #include "harness/row.hpp"
+#include "harness/trace.hpp"
 #include "harness/workload.hpp"
 
 namespace harness {
@@ -23,6 +24,8 @@ struct Method {
   std::optional<std::uint64_t> replay_seed = {};
   /// For a user's kernel: called between the references of a row, which are many.
   std::function<void()> note_progress = {};
+  /// If it is set, a row is neither checked nor timed, and this gets what one call does.
+  std::function<void(const RowId&, const Trace&)> take_trace = {};
 };
 
 /// How many samples a row takes whose first took so long.
@@ -31,6 +34,10 @@ std::size_t samples_wanted(Mode mode, double first_us, const Method& method);
 /// Checks and times one variant or peer, or for the kind floor, the floor of `workload`.
 /// A failure ends up in the row, and is not thrown.
 Row measure(Workload& workload, const RowId& id, const Method& method = {});
+
+/// The row of a call that is traced, and shown to a profiler. `reset` restores its input.
+Row traced_row(const RowId& id, const Method& method, const std::function<void()>& reset,
+               const std::function<void()>& call);
 
 /// The row of a measurement that `error` ended: skipped for a limit, else failed.
 Row row_ended_by(const RowId& id, const std::exception& error);

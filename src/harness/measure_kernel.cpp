@@ -39,17 +39,21 @@ struct Call {
   std::string offence = {};
 };
 
-void run(const UserKernel& kernel, Stage& stage, Mode mode, Call& call) {
-  const TaskInput input = call.workload->task();
+const pentathlon::detail::Solve& solve_for(const UserKernel& kernel, const TaskInput& input) {
   if (input.name.empty()) throw NotApplicable("no task describes this input");
   const auto solve = kernel.solves.find(input.name);
   if (solve == kernel.solves.end()) throw NotApplicable("it has no solve for " + input.name);
+  return solve->second;
+}
 
+void run(const UserKernel& kernel, Stage& stage, Mode mode, Call& call) {
+  const TaskInput input = call.workload->task();
+  const pentathlon::detail::Solve& solve = solve_for(kernel, input);
   call.workload->poison();
   call.workload->restore();
   const auto& arguments = stage.arguments_for(input);
-  call.time_us = time_guarded(mode, {[&] { stage.load(input); }, [&] { solve->second(arguments); },
-                                     [&] { stage.unload(input); }});
+  call.time_us = time_guarded(
+      mode, {[&] { stage.load(input); }, [&] { solve(arguments); }, [&] { stage.unload(input); }});
   call.has_allocated = stage.has_grown();
   call.offence = stage.offence(input);
 }
@@ -93,6 +97,19 @@ class Measurement {
       if (seconds_since(start) > row_seconds) return;
       wanted = samples_wanted(row_.id.mode, samples.front(), method_);
     }
+  }
+
+  void trace(std::uint64_t seed) {
+    const std::shared_ptr<Workload> workload = draw_(seed);
+    const TaskInput input = workload->task();
+    const pentathlon::detail::Solve& solve = solve_for(kernel_, input);
+    workload->restore();
+    const pentathlon::detail::TaskArguments* arguments = nullptr;
+    const auto reset = [&] {
+      arguments = &stage_->arguments_for(input);
+      stage_->load(input);
+    };
+    row_ = traced_row(row_.id, method_, reset, [&] { solve(*arguments); });
   }
 
   void replay(std::uint64_t seed) {
@@ -142,7 +159,9 @@ Row measure_kernel(const UserKernel& kernel, const Draw& draw, std::uint64_t see
   Row row{id};
   Measurement measurement(kernel, draw, method, row);
   try {
-    if (method.replay_seed) {
+    if (method.take_trace) {
+      measurement.trace(seed);
+    } else if (method.replay_seed) {
       measurement.replay(*method.replay_seed);
     } else {
       measurement.take_samples(seed);

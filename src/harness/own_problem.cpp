@@ -105,17 +105,18 @@ Suite suite_of(const pentathlon::Problem& problem) {
   require(!problem.cases.empty() && !problem.variants.empty(), problem.name,
           " needs at least one case and one variant");
 
-  Suite suite{problem.name, {{problem.name, {}, {}, {}}}};
+  Suite suite{problem.name, {{problem.name, {}, {}, {}}}, problem.summary};
   Operation& operation = suite.operations[0];
   std::set<std::string> cases;
   for (const pentathlon::Problem::Case& given : problem.cases) {
     require_new_name("case", given.name, cases);
-    operation.cases.push_back(case_of(given));
+    operation.cases.push_back(described(given.summary, case_of(given)));
   }
   std::set<std::string> variants = {"floor"};
   for (const pentathlon::Problem::Variant& variant : problem.variants) {
     require_new_name("variant", variant.name, variants);
     operation.variants.push_back(variant.name);
+    operation.summaries[variant.name] = variant.summary;
     suite.kernels.push_back({variant.name, {{own_task, solve_of(variant)}}});
   }
   return suite;

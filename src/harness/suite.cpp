@@ -16,6 +16,7 @@ Suite with_only(Suite suite, const UserKernel& kernel) {
   for (Operation& operation : suite.operations) {
     operation.variants = {kernel.name};
     operation.peers.clear();
+    operation.summaries = {{kernel.name, "Your own kernel"}};
     std::vector<Case> served;
     for (Case& source : operation.cases) {
       source.peers.reset();

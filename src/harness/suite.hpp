@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "harness/random.hpp"
+#include "harness/summaries.hpp"
 #include "harness/workload.hpp"
 
 namespace harness {
@@ -39,6 +40,7 @@ struct Case {
   std::optional<std::vector<std::string>> peers = {};
   /// The name of its workloads' `task`, if they have one.
   std::string task = {};
+  std::string summary = {};
 };
 
 /// A user's kernel gets another seed for each call, but this part of it stays. What a caller would
@@ -47,6 +49,11 @@ inline std::uint64_t lasting_part(std::uint64_t seed) { return seed & 0xffffffff
 
 inline Case with_task(Case source, std::string task) {
   source.task = std::move(task);
+  return source;
+}
+
+inline Case described(std::string summary, Case source) {
+  source.summary = std::move(summary);
   return source;
 }
 
@@ -67,6 +74,8 @@ struct Operation {
   /// The first is the one that the quick sweep runs.
   std::vector<Case> cases;
   std::vector<Draws> survey = {};
+  /// Of its variants and peers.
+  Summaries summaries = {};
 
   const std::vector<std::string>& peers_of(const Case& source) const {
     return source.peers ? *source.peers : peers;
@@ -76,6 +85,7 @@ struct Operation {
 struct Suite {
   std::string problem;
   std::vector<Operation> operations;
+  std::string summary = {};
   /// Those of the variants that are measured as users' kernels.
   std::vector<UserKernel> kernels = {};
   /// Whether it holds only the file that `--with` names, in place of our variants, peers and floor.

@@ -31,6 +31,7 @@ Checks and times each variant and peer, with a floor. A row is problem/case/vari
   --round FILE        be one of several rounds, which share fingerprints of right outputs in FILE
   --seed N            the seed of the inputs (default: 1)
   --replay SEED       call a kernel of your own once, on that input, for a memory checker
+  --trace FILE        time nothing, and append a JSON line with what one call of each row does
   --no-workspace      time calls that allocate and free their temporary memory
   --progress FILE     append a JSON line as each row starts and ends
   --describe          print the operations, variants and cases as JSON
@@ -142,11 +143,11 @@ void register_row(const PlannedRow& planned, Session& session, Course& course) {
       ->Unit(benchmark::kMicrosecond);
 }
 
-std::ofstream open_progress(const Arguments& arguments) {
-  if (!arguments.has("--progress")) return {};
-  std::ofstream progress(arguments.text("--progress"), std::ios::app);
-  require(progress.is_open(), "cannot write ", arguments.text("--progress"));
-  return progress;
+std::ofstream open_log(const Arguments& arguments, const std::string& flag) {
+  if (!arguments.has(flag)) return {};
+  std::ofstream log(arguments.text(flag), std::ios::app);
+  require(log.is_open(), "cannot write ", arguments.text(flag));
+  return log;
 }
 
 }  // namespace
@@ -156,7 +157,8 @@ int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& 
   const Words kokkos_flags = take_prefixed(words, "--kokkos-");
   const GoogleFlags google(words);
   const Arguments arguments(
-      words, {"--sweep", "--size", "--rows", "--seed", "--progress", "--round", "--replay"},
+      words,
+      {"--sweep", "--size", "--rows", "--seed", "--progress", "--round", "--replay", "--trace"},
       {"--no-workspace", "--describe", "--context", "--help", "-h"});
   const auto seed =
       static_cast<std::uint64_t>(arguments.has("--seed") ? arguments.integer("--seed") : 1);
@@ -181,7 +183,8 @@ int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& 
 
   initialise_google_benchmark(program, google.passed_on);
   if (google.json_file) require_writable(*google.json_file);
-  std::ofstream progress = open_progress(arguments);
+  std::ofstream progress = open_log(arguments, "--progress");
+  std::ofstream traces = open_log(arguments, "--trace");
   const std::vector<PlannedRow> plan = plan_rows(suite, arguments);
   std::optional<PassedOutputs> passed;
   if (arguments.has("--round")) passed.emplace(arguments.text("--round"), seed);
@@ -190,6 +193,11 @@ int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& 
                 passed ? &*passed : nullptr};
   if (arguments.has("--replay")) method.replay_seed = arguments.integer("--replay");
   method.note_progress = [&] { write_progress(progress, *course.running, "start"); };
+  if (traces.is_open()) {
+    method.take_trace = [&](const RowId& id, const Trace& trace) {
+      write_trace(traces, id, trace);
+    };
+  }
   Session session(seed, method, suite.kernels);
   for (const PlannedRow& planned : plan) register_row(planned, session, course);
 
@@ -200,7 +208,7 @@ int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& 
   if (!runtime) return exit_fine;  // The rows were only listed.
 
   const std::vector<Row>& rows = session.finish();
-  const auto write = [&](std::ostream& out) { write_results(out, rows, seed); };
+  const auto write = [&](std::ostream& out) { write_results(out, suite, rows, seed); };
   if (google.json_to_console) write(std::cout);
   if (google.json_file) write_whole_file(*google.json_file, write);
   if (interrupted != 0) return exit_interrupted;

@@ -122,6 +122,23 @@ Json results_of(const std::vector<Row>& rows, std::uint64_t seed) {
   return {{"context", full_context(seed)}, {"benchmarks", std::move(entries)}};
 }
 
+/// By the start of the rows' names.
+Summaries summaries_of(const Suite& suite, const std::vector<Row>& rows) {
+  Summaries found = {{suite.problem, suite.summary}};
+  for (const Operation& operation : suite.operations) {
+    for (const Case& source : operation.cases) {
+      const std::string title = join(suite.problem, '/', source.name);
+      for (const Row& row : rows) {
+        if (row.id.case_name != source.name) continue;
+        found[title] = source.summary;
+        const auto own = operation.summaries.find(row.id.variant);
+        if (own != operation.summaries.end()) found[join(title, '/', own->first)] = own->second;
+      }
+    }
+  }
+  return found;
+}
+
 Json definition_of(const Definition& definition, const Sizes& sizes) {
   Json json = {{"extents", Json::object()}};
   for (const auto& [key, word] : definition.words) json[key] = word;
@@ -141,6 +158,7 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
                        {"size_unit", each.size_unit},
                        {"quick_sizes", each.quick_sizes},
                        {"full_sizes", each.full_sizes}});
+      if (!each.summary.empty()) cases.back()["summary"] = each.summary;
       if (!each.task.empty()) cases.back()["task"] = each.task;
       if (each.peers) cases.back()["peers"] = *each.peers;
       if (each.definition.extents)
@@ -149,12 +167,15 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
     operations.push_back({{"name", operation.name},
                           {"variants", operation.variants},
                           {"peers", operation.peers},
+                          {"summaries", operation.summaries},
                           {"cases", cases}});
   }
   Json description = {{"format_version", format_version},
                       {"problem", suite.problem},
+                      {"summary", suite.summary},
                       {"backend", backend_name()},
                       {"serves_rounds", true},
+                      {"serves_traces", true},
                       {"serves_survey", true},
                       {"operations", operations}};
   if (suite.is_guest) {
@@ -168,8 +189,24 @@ void write_context(std::ostream& out, std::uint64_t seed) {
   out << text_of(own_context(seed)) << '\n';
 }
 
-void write_results(std::ostream& out, const std::vector<Row>& rows, std::uint64_t seed) {
-  out << text_of(results_of(rows, seed)) << '\n';
+void write_results(std::ostream& out, const Suite& suite, const std::vector<Row>& rows,
+                   std::uint64_t seed) {
+  Json results = results_of(rows, seed);
+  results["context"]["summaries"] = summaries_of(suite, rows);
+  out << text_of(results) << '\n';
+}
+
+void write_trace(std::ostream& out, const RowId& id, const Trace& trace) {
+  Json line = {{"row", id.name()},
+               {"kernels", Json::array()},
+               {"allocations", trace.allocations},
+               {"allocated_bytes", trace.allocated_bytes},
+               {"fences", trace.fences}};
+  for (const Trace::Kernel& kernel : trace.kernels) {
+    line["kernels"].push_back(
+        {{"label", kernel.label}, {"launches", kernel.launches}, {"us", kernel.us}});
+  }
+  out << text_of(line) << '\n' << std::flush;
 }
 
 void write_solution(std::ostream& out, const std::string& variant, const std::string& picked,

@@ -9,6 +9,7 @@
 
 #include "harness/row.hpp"
 #include "harness/suite.hpp"
+#include "harness/trace.hpp"
 
 namespace harness {
 
@@ -17,7 +18,9 @@ void write_description(std::ostream& out, const Suite& suite, const Sizes& sizes
 
 /// These need a Runtime.
 void write_context(std::ostream& out, std::uint64_t seed);
-void write_results(std::ostream& out, const std::vector<Row>& rows, std::uint64_t seed);
+void write_results(std::ostream& out, const Suite& suite, const std::vector<Row>& rows,
+                   std::uint64_t seed);
+void write_trace(std::ostream& out, const RowId& id, const Trace& trace);
 
 /// What a solve binary prints. `race` is empty unless there was one.
 void write_solution(std::ostream& out, const std::string& variant, const std::string& picked,

@@ -9,13 +9,17 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/summaries.hpp"
 #include "suites/domain/array.hpp"
 
 namespace domain_suite {
 
 std::vector<std::string> extract_variant_names();
+harness::Summaries extract_variant_summaries();
+harness::Summaries extract_peer_summaries();
 std::vector<std::string> extract_peer_names();
 std::vector<std::string> fetch_variant_names();
+harness::Summaries fetch_variant_summaries();
 
 /// `T` is an unsigned integer of 8, 16, 32 or 64 bits, or float.
 template <class T>

@@ -85,7 +85,12 @@ harness::Case single(const Shape& shape, const std::string& suffix = "", std::in
            {{"assigned_share", {shape.assigned_share}}},
            extents},
           std::nullopt,
-          task_of(shape)};
+          task_of(shape),
+          harness::join("Groups of ", shape.group_size, " rows in ", shape.columns,
+                        shape.columns == 1 ? " column" : " columns",
+                        shape.row_major ? "" : ", column-major",
+                        shape.has_byte_flags ? ", with flags of one byte" : "", ", ",
+                        100 * shape.assigned_share, "% of the entries assigned")};
 }
 
 harness::Case draw_shape(harness::Random& random, double bytes) {
@@ -131,5 +136,7 @@ harness::Suite harness::make_suite() {
             {swept({3, 10}), swept({3, 10, 0.1}, "-sparse"), swept({350, 10}), single({2, 1}),
              single({8, 1024}), single({32, 10}), single({4096, 1}), single({5, 7}, "", 900'000),
              single({20, 3, 0.5, false, true, true}, "-bytes-left", 1'000'000)},
-            {{"resolve", 14, resolve_suite::draw_shape}}}}};
+            {{"resolve", 14, resolve_suite::draw_shape}},
+            resolve_suite::variant_summaries()}},
+          "Keep the best assigned entry in each group of rows and each column"};
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/summaries.hpp"
+
 namespace resolve_suite {
 
 /// A matrix in device memory. Strides are in elements.
@@ -20,6 +22,7 @@ struct Matrix {
 };
 
 std::vector<std::string> variant_names();
+harness::Summaries variant_summaries();
 
 /// Queues pentathlon::resolve on the harness's instance, for the types of `reference`.
 template <class Flag, class Gain>

@@ -153,7 +153,9 @@ harness::Case rows(const std::string& name, const DrawLength& draw_length) {
 }
 
 harness::Case rows(std::int64_t length) {
-  return rows(std::to_string(length), [=](harness::Random& /*random*/) { return length; });
+  return described(
+      harness::join("Random keys in segments of ", length, ", each sorted by itself"),
+      rows(std::to_string(length), [=](harness::Random& /*random*/) { return length; }));
 }
 
 /// A power law, as the degrees of a graph have.
@@ -164,21 +166,27 @@ std::int64_t mixed_length(harness::Random& random) {
 std::vector<harness::Case> cases() {
   const harness::Sizes long_sweep = harness::powers_of(2, most_of_long_sweeps);
   const harness::Sizes decades = harness::powers_of(10, 10'000'000);
-  return {with_full_sizes(swept("u32-uniform", uniform), long_sweep),
-          swept("u32-sorted", sorted),
-          swept("u32-reversed", reversed),
-          swept("u32-few", few),
-          swept("f64-uniform", uniform_doubles),
-          with_full_sizes(swept("pairs-u32", uniform, true), long_sweep),
-          with_one_more_key(swept("u32-odd", uniform)),
-          with_full_sizes(swept("pairs-cells", cells, true), decades),
-          with_full_sizes(swept("pairs-morton", morton_codes, true), decades),
+  return {described("Random keys of 32 bits",
+                    with_full_sizes(swept("u32-uniform", uniform), long_sweep)),
+          described("Keys of 32 bits that are in order already", swept("u32-sorted", sorted)),
+          described("Keys of 32 bits in falling order", swept("u32-reversed", reversed)),
+          described("Keys of 32 bits with 16 distinct values", swept("u32-few", few)),
+          described("Random doubles", swept("f64-uniform", uniform_doubles)),
+          described("Random keys of 32 bits, each with a value",
+                    with_full_sizes(swept("pairs-u32", uniform, true), long_sweep)),
+          described("Random keys of 32 bits, one more than a power of two",
+                    with_one_more_key(swept("u32-odd", uniform))),
+          described("Cell numbers below 100,000, each with a value",
+                    with_full_sizes(swept("pairs-cells", cells, true), decades)),
+          described("Morton codes of 63 bits, each with a value",
+                    with_full_sizes(swept("pairs-morton", morton_codes, true), decades)),
           rows(8),
           rows(32),
           rows(100),
           rows(1000),
           rows(10000),
-          rows("mixed", mixed_length)};
+          described("Random keys in segments whose lengths follow a power law",
+                    rows("mixed", mixed_length))};
 }
 
 /// One of the first six cases. It has any size, up to where `naive` would take most of the survey's
@@ -200,5 +208,7 @@ harness::Suite harness::make_suite() {
             sort_suite::variant_names(),
             sort_suite::peer_names(),
             sort_suite::cases(),
-            {{"sort", 3, sort_suite::draw_shape}}}}};
+            {{"sort", 3, sort_suite::draw_shape}},
+            harness::joined(sort_suite::variant_summaries(), sort_suite::peer_summaries())}},
+          "Sort keys stably, alone, with values or in segments"};
 }

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/summaries.hpp"
+
 namespace sort_suite {
 
 using Value = std::uint32_t;
@@ -38,6 +40,8 @@ struct Arguments {
 };
 
 std::vector<std::string> variant_names();
+harness::Summaries variant_summaries();
+harness::Summaries peer_summaries();
 
 /// Queues pentathlon::sort on the harness's instance, for 32- and 64-bit integers and floats.
 template <class Key>

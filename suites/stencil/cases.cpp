@@ -106,8 +106,9 @@ harness::Case own_case(const std::string& name, const harness::Sizes& window,
 
 harness::Case boundary_case(const std::string& name, Boundary boundary) {
   const Entry<float> entry = entry_for(fixed_weighted_sums<float>(), extents_of({5, 5}));
-  return own_case<float>("conv5x5-f32-" + name, {5, 5}, {entry, {weights5x5<float>()}},
-                         {map_side, map_side, map_depth}, {}, boundary);
+  return described("A 5x5 weighted sum of floats, with the boundary " + name,
+                   own_case<float>("conv5x5-f32-" + name, {5, 5}, {entry, {weights5x5<float>()}},
+                                   {map_side, map_side, map_depth}, {}, boundary));
 }
 
 /// The taps that are read weigh 1, 2, 3 and so on, scaled to a sum of 1 or less.
@@ -201,40 +202,63 @@ std::vector<harness::Case> make_cases() {
   const std::vector<float> along_x = {-1, 0, 1, -2, 0, 2, -1, 0, 1};
   const std::vector<float> along_y = {-1, -2, -1, 0, 0, 0, 1, 2, 1};
   return {
-      make_case<float>("conv5x5-f32", {5, 5}, {conv5x5<float>, {weights}}, plain::conv5x5),
-      make_case<double>("conv5x5-f64", {5, 5}, {conv5x5<double>, {weights5x5<double>()}},
-                        plain::conv5x5),
-      make_case<float>("conv5x5-f32-runtime", {5, 5}, {conv5x5_runtime, {weights}},
-                       plain::conv5x5_runtime),
+      described(
+          "A 5x5 weighted sum of floats",
+          make_case<float>("conv5x5-f32", {5, 5}, {conv5x5<float>, {weights}}, plain::conv5x5)),
+      described("A 5x5 weighted sum of doubles",
+                make_case<double>("conv5x5-f64", {5, 5}, {conv5x5<double>, {weights5x5<double>()}},
+                                  plain::conv5x5)),
+      described("A 5x5 weighted sum whose window is known only at run time",
+                make_case<float>("conv5x5-f32-runtime", {5, 5}, {conv5x5_runtime, {weights}},
+                                 plain::conv5x5_runtime)),
       // The stride keeps every slice of the map, so that all of the input is read.
-      make_case<float>("conv5x5-f32-stride2", {5, 5}, {conv5x5<float>, {weights}}, plain::conv5x5,
-                       {2, 2}),
+      described("A 5x5 weighted sum that keeps every other row and column",
+                make_case<float>("conv5x5-f32-stride2", {5, 5}, {conv5x5<float>, {weights}},
+                                 plain::conv5x5, {2, 2})),
       // With its axes mirrored too, the array is the same memory, and so has the same loop.
-      make_case<float>("conv5x5-f32-right", {5, 5}, {conv5x5_right, {weights}}, plain::conv5x5),
-      make_case<float>("box3x3x3-f32", {3, 3, 3}, {box3x3x3, {}, Reduction::sum}, plain::box3x3x3),
-      make_case<std::uint8_t>("max3x3-u8", {3, 3}, {max3x3, {}, Reduction::max}, plain::max3x3),
-      make_case<float>("sobel-f32", {3, 3}, {sobel, {along_x, along_y}}, plain::sobel),
-      filter_case<float>("conv5x5-f32-numpy", "conv5x5-f32-right",
-                         {{map_depth, map_side, map_side}}),
-      filter_case<std::uint8_t>("conv5x5-rgb8", "conv5x5-u8-right", {{3, 7680, 4320}}),
-      filter_case<float>("conv5x5-f32-slices", "conv5x5-f32", {{32, 32, 30'000}}),
-      filter_case<float>("conv9x9-f32", "conv9x9-f32", {{6000, 6000}}),
-      filter_case<float>("line9-f32", "line9-f32", {{50'000'000}}),
-      filter_case<double>("star7-f64", "star7-f64", {{128, 128, 2048}, {400, 400, 400}}),
-      filter_case<float>("star25-f32", "star25-f32", {{400, 400, 400}}),
+      described("A 5x5 weighted sum over the fastest axes of a row-major array",
+                make_case<float>("conv5x5-f32-right", {5, 5}, {conv5x5_right, {weights}},
+                                 plain::conv5x5)),
+      described("The sum of 3x3x3 floats",
+                make_case<float>("box3x3x3-f32", {3, 3, 3}, {box3x3x3, {}, Reduction::sum},
+                                 plain::box3x3x3)),
+      described("The largest of 3x3 bytes",
+                make_case<std::uint8_t>("max3x3-u8", {3, 3}, {max3x3, {}, Reduction::max},
+                                        plain::max3x3)),
+      described("Both gradients of an image, as two outputs",
+                make_case<float>("sobel-f32", {3, 3}, {sobel, {along_x, along_y}}, plain::sobel)),
+      described("A 5x5 weighted sum over the slowest axes, as NumPy stores a map",
+                filter_case<float>("conv5x5-f32-numpy", "conv5x5-f32-right",
+                                   {{map_depth, map_side, map_side}})),
+      described("A 5x5 blur of an RGB image of bytes",
+                filter_case<std::uint8_t>("conv5x5-rgb8", "conv5x5-u8-right", {{3, 7680, 4320}})),
+      described("A 5x5 weighted sum over many small images",
+                filter_case<float>("conv5x5-f32-slices", "conv5x5-f32", {{32, 32, 30'000}})),
+      described("A 9x9 weighted sum of floats",
+                filter_case<float>("conv9x9-f32", "conv9x9-f32", {{6000, 6000}})),
+      described("A weighted sum of 9 neighbours in a vector",
+                filter_case<float>("line9-f32", "line9-f32", {{50'000'000}})),
+      described("A 7-point star on a block of doubles",
+                filter_case<double>("star7-f64", "star7-f64", {{128, 128, 2048}, {400, 400, 400}})),
+      described("A 25-point star on a block of floats",
+                filter_case<float>("star25-f32", "star25-f32", {{400, 400, 400}})),
       boundary_case("nearest", Boundary::nearest),
       boundary_case("wrap", Boundary::wrap),
       boundary_case("reflect", Boundary::reflect),
       boundary_case("mirror", Boundary::mirror),
       diffusion_case(),
-      own_case<std::uint8_t>(
-          "median3x3-u8", {3, 3},
-          {entry_for(fixed_medians<std::uint8_t>(), extents_of({3, 3})), {}, Reduction::median},
-          {8000, 8000}, {}),
-      own_case<float>("max11x11-f32", {11, 11}, {reduce, {}, Reduction::max}, {2048, 2048},
-                      {1 << 14, 1 << 18}),
-      own_case<float>("max101x101-f32", {101, 101}, {reduce, {}, Reduction::max}, {2048, 2048},
-                      {1 << 14, 1 << 18}),
+      described(
+          "The median of 3x3 bytes",
+          own_case<std::uint8_t>(
+              "median3x3-u8", {3, 3},
+              {entry_for(fixed_medians<std::uint8_t>(), extents_of({3, 3})), {}, Reduction::median},
+              {8000, 8000}, {})),
+      described("The largest of 11x11 floats",
+                own_case<float>("max11x11-f32", {11, 11}, {reduce, {}, Reduction::max},
+                                {2048, 2048}, {1 << 14, 1 << 18})),
+      described("The largest of 101x101 floats",
+                own_case<float>("max101x101-f32", {101, 101}, {reduce, {}, Reduction::max},
+                                {2048, 2048}, {1 << 14, 1 << 18})),
   };
 }
 
@@ -244,5 +268,11 @@ std::vector<harness::Case> make_cases() {
 harness::Suite harness::make_suite() {
   using namespace stencil_suite;
   return {"stencil",
-          {{"stencil", variant_names(), {std::string(plain::name)}, make_cases(), make_survey()}}};
+          {{"stencil",
+            variant_names(),
+            {std::string(plain::name)},
+            make_cases(),
+            make_survey(),
+            joined(variant_summaries(), {{std::string(plain::name), plain::summary}})}},
+          "Call a function on each sliding window of an array"};
 }

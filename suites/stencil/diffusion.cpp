@@ -83,7 +83,15 @@ harness::Case diffusion_case() {
     harness::require_memory(5 * bytes, 4 * bytes);
     return std::make_unique<DiffusionWorkload>(geometry, seed);
   };
-  return {"diffusion7-f64", "elements", {cube}, {cube}, make, {}, std::vector<std::string>()};
+  return {"diffusion7-f64",
+          "elements",
+          {cube},
+          {cube},
+          make,
+          {},
+          std::vector<std::string>(),
+          {},
+          "A periodic 7-point step of diffusion, with a coefficient for each cell"};
 }
 
 }  // namespace stencil_suite

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/summaries.hpp"
 #include "suites/stencil/reference.hpp"
 
 namespace pentathlon {
@@ -36,6 +37,7 @@ template <class T>
 using Entry = std::string_view (*)(const Request<T>&);
 
 std::vector<std::string> variant_names();
+harness::Summaries variant_summaries();
 std::shared_ptr<pentathlon::Linear> make_linear();
 
 /// For float and double.

@@ -7,6 +7,7 @@
 namespace stencil_suite::plain {
 
 inline constexpr std::string_view name = "plain";
+inline constexpr const char* summary = "A loop as a Kokkos user would write it, for one layout";
 
 /// For float and double.
 template <class T>

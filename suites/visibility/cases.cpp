@@ -144,6 +144,7 @@ std::vector<harness::Draws> make_survey() {
 }
 
 std::vector<harness::Case> make_cases() {
+  using harness::described;
   using harness::powers_of;
   const auto dense_on = [](const Layout& layout, bool is_prepared = true) {
     return [=](std::int64_t nodes, std::uint64_t seed) {
@@ -154,25 +155,35 @@ std::vector<harness::Case> make_cases() {
     return [=](std::int64_t nodes, std::uint64_t seed) { return make_graph(layout, nodes, seed); };
   };
   std::vector<harness::Case> cases = {
-      {"dense", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12), dense_on(boxes)},
-      {"dense-oneshot", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12),
-       dense_on(boxes, false)},
-      {"dense-rooms", "nodes", {1 << 14}, {1 << 14}, dense_on(rooms)},
-      {"dense-floor-plan", "nodes", {1 << 14}, {1 << 14}, dense_on(floor_plan)}};
+      described("The matrix of distances on a prepared map with boxes",
+                {"dense", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12), dense_on(boxes)}),
+      described("The matrix of distances, with the map's preparation",
+                {"dense-oneshot", "nodes", powers_of(2, 1 << 15), powers_of(16, 1 << 12),
+                 dense_on(boxes, false)}),
+      described("The matrix of distances on a map with walls and doors",
+                {"dense-rooms", "nodes", {1 << 14}, {1 << 14}, dense_on(rooms)}),
+      described("The matrix of distances on a flat floor plan",
+                {"dense-floor-plan", "nodes", {1 << 14}, {1 << 14}, dense_on(floor_plan)})};
   for (harness::Case& dense : cases) dense = with_dense_task(dense);
-  cases.push_back({"dense-conservative", "nodes", {1 << 14}, {1 << 14}, dense_on(safe_boxes)});
-  if (has_graph) {
-    cases.push_back(
-        {"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), graph_on(boxes)});
-    cases.push_back({"graph-conservative",
-                     "nodes",
-                     {1 << 14, 1 << 17, 1 << 20},
-                     {1 << 14},
-                     graph_on(safe_boxes)});
-    cases.push_back({"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded});
-  }
   cases.push_back(
-      {"segments", "segments", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_segments});
+      described("The matrix of distances, with lines that cut no corner",
+                {"dense-conservative", "nodes", {1 << 14}, {1 << 14}, dense_on(safe_boxes)}));
+  if (has_graph) {
+    cases.push_back(described(
+        "The sparse graph, with about 256 neighbours in range",
+        {"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), graph_on(boxes)}));
+    cases.push_back(
+        described("The sparse graph, with lines that cut no corner", {"graph-conservative",
+                                                                      "nodes",
+                                                                      {1 << 14, 1 << 17, 1 << 20},
+                                                                      {1 << 14},
+                                                                      graph_on(safe_boxes)}));
+    cases.push_back(described("The sparse graph of nodes that crowd in one place",
+                              {"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded}));
+  }
+  cases.push_back(described(
+      "Whether each of a list of lines is clear",
+      {"segments", "segments", powers_of(2, 1 << 20), powers_of(16, 1 << 20), make_segments}));
   cases.back().task = harness::task_name<double>(SegmentsWorkload::task_stem);
   return cases;
 }
@@ -186,5 +197,7 @@ harness::Suite harness::make_suite() {
             visibility_suite::variant_names(),
             {},
             visibility_suite::make_cases(),
-            visibility_suite::make_survey()}}};
+            visibility_suite::make_survey(),
+            visibility_suite::variant_summaries()}},
+          "Find which points see each other through a map of voxels"};
 }

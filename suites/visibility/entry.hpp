@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/device_array.hpp"
+#include "harness/summaries.hpp"
 
 namespace visibility_suite {
 
@@ -53,6 +54,7 @@ inline constexpr bool has_graph = false;
 #endif
 
 std::vector<std::string> variant_names();
+harness::Summaries variant_summaries();
 
 /// `map` with its `prepared` set.
 Map prepared(Map map);

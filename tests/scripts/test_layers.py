@@ -41,4 +41,5 @@ def test_each_file_among_the_variants_is_one_and_opens_with_its_idea(problem):
         text = path.read_text()
         (name,) = re.findall(r'string_view name = "(\w+)"', text)
         assert path.stem.removeprefix("fetch_") == name
+        assert "string_view summary =" in text
         assert text.startswith(f"#pragma once\n\n// `{name}`")

@@ -120,6 +120,19 @@ void expect_all_right(const harness::Operation& operation, const Case& source, s
   }
 }
 
+TEST(EveryCase, HasASummaryAndSoHaveItsVariantsAndPeers) {
+  const harness::Suite suite = harness::make_suite();
+  EXPECT_NE(suite.summary, "");
+  for (const harness::Operation& operation : suite.operations) {
+    for (const Case& source : operation.cases) {
+      EXPECT_NE(source.summary, "") << source.name;
+      for (const Names& names : {operation.variants, operation.peers_of(source)}) {
+        for (const std::string& name : names) EXPECT_NE(operation.summaries.at(name), "") << name;
+      }
+    }
+  }
+}
+
 TEST(EveryCaseLarge, IsRightWithEachVariantAndPeer) {
   for_each_case([](const harness::Operation& operation, const Case& source) {
     for (const std::int64_t size : {1, 210}) expect_all_right(operation, source, size);

@@ -3,6 +3,7 @@
 // A problem lists its variants once, in a VariantList. A front door packs its checked arguments
 // into a "call" struct and hands that to `dispatch`.
 
+#include <map>
 #include <pentathlon/support/errors.hpp>
 #include <pentathlon/support/options.hpp>
 #include <pentathlon/support/variant.hpp>
@@ -47,6 +48,12 @@ struct VariantList {
 
   static std::vector<std::string> names() {
     return {std::string(First::name), std::string(Rest::name)...};
+  }
+
+  /// By name.
+  static std::map<std::string, std::string> summaries() {
+    return {{std::string(First::name), std::string(First::summary)},
+            {std::string(Rest::name), std::string(Rest::summary)}...};
   }
 
   /// Returns `visit(variant)` for the variant called `name`.

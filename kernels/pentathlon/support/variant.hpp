@@ -9,6 +9,9 @@ namespace pentathlon::support {
 /// `template <class Call> static void run(const Call&)`, and hides the defaults that do not hold.
 /// One that delegates, as `auto` does, returns the name of its choice from `run`.
 struct Variant {
+  /// One line for people, with no full stop.
+  static constexpr std::string_view summary = {};
+
   /// Null if the variant can be compiled for this call's types and backend, else the reason.
   template <class Call>
   static constexpr const char* unsupported() {

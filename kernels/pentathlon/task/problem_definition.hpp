@@ -116,11 +116,14 @@ struct Problem {
     std::string name;
     std::function<void(Instance&)> make;
     std::vector<std::int64_t> sizes;
+    /// One line for `list --cases` and the report, here and below.
+    std::string summary = {};
   };
 
   struct Variant {
     std::string name;
     std::function<void(const ProblemTask&)> solve;
+    std::string summary = {};
   };
 
   /// Its program must be named `bench_<name>`.
@@ -129,6 +132,7 @@ struct Problem {
   std::vector<Case> cases;
   /// Speed-ups are against the one named "naive".
   std::vector<Variant> variants;
+  std::string summary = {};
 };
 
 /// Yours to define. Kokkos is not yet initialised when it is called.

@@ -5,6 +5,10 @@
 
 namespace domain_suite {
 
+harness::Summaries extract_variant_summaries() {
+  return pentathlon::extract_variants::All::summaries();
+}
+
 std::vector<std::string> extract_variant_names() {
   return pentathlon::extract_variants::All::names();
 }

@@ -5,6 +5,10 @@
 
 namespace domain_suite {
 
+harness::Summaries fetch_variant_summaries() {
+  return pentathlon::fetch_variants::All::summaries();
+}
+
 std::vector<std::string> fetch_variant_names() { return pentathlon::fetch_variants::All::names(); }
 
 std::string_view run_fetch(const FetchArrays& arrays, std::string_view variant) {

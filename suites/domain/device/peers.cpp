@@ -48,6 +48,10 @@ void memcpy2d(const Array<float>& source, const Bounds& domain, const Array<floa
 
 }  // namespace
 
+harness::Summaries extract_peer_summaries() {
+  return {{"deep_copy", "Kokkos::deep_copy of a subview"}, {"memcpy2d", "CUDA's own strided copy"}};
+}
+
 std::vector<std::string> extract_peer_names() {
 #ifdef KOKKOS_ENABLE_CUDA
   return {"deep_copy", "memcpy2d"};

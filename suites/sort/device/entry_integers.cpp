@@ -4,6 +4,8 @@
 
 namespace sort_suite {
 
+harness::Summaries variant_summaries() { return pentathlon::sort_variants::All::summaries(); }
+
 std::vector<std::string> variant_names() { return pentathlon::sort_variants::All::names(); }
 
 template std::string_view run(const Arguments<std::uint32_t>&, std::string_view);

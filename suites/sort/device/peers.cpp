@@ -112,6 +112,14 @@ harness::Trial std_stable_sort(const Arguments<Key>& arrays) {
 
 }  // namespace
 
+harness::Summaries peer_summaries() {
+  return {{"cub_merge", "CUB's stable merge sort"},
+          {"cub_radix", "CUB's radix sort, on all bits"},
+          {"cub_segmented", "CUB's stable sort of segments"},
+          {"kokkos_sort", "Kokkos::sort"},
+          {"std_stable_sort", "std::stable_sort, on one thread for each segment"}};
+}
+
 std::vector<std::string> peer_names() {
 #ifdef KOKKOS_ENABLE_CUDA
   return {"cub_merge", "cub_radix", "kokkos_sort"};

@@ -11,6 +11,8 @@ using pentathlon::window;
 
 }  // namespace
 
+harness::Summaries variant_summaries() { return pentathlon::stencil_variants::All::summaries(); }
+
 std::vector<std::string> variant_names() { return pentathlon::stencil_variants::All::names(); }
 
 std::shared_ptr<pentathlon::Linear> make_linear() { return std::make_shared<pentathlon::Linear>(); }

@@ -42,6 +42,8 @@ std::string_view with_map(const Map& map, const Call& call) {
 
 }  // namespace
 
+harness::Summaries variant_summaries() { return pentathlon::visibility_variants::All::summaries(); }
+
 std::vector<std::string> variant_names() { return pentathlon::visibility_variants::All::names(); }
 
 Map prepared(Map map) {

@@ -11,6 +11,8 @@ namespace pentathlon::fetch_variants {
 
 struct Fused : support::Variant {
   static constexpr std::string_view name = "fused";
+  static constexpr std::string_view summary =
+      "A work item for each bin, which sums only the bins that exist";
 
   template <class Exec>
   static void run(const detail::fetch::Call<Exec>& call) {

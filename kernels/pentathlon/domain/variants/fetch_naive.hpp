@@ -13,6 +13,8 @@ namespace pentathlon::fetch_variants {
 
 struct Naive : support::Variant {
   static constexpr std::string_view name = "naive";
+  static constexpr std::string_view summary =
+      "Folds every trial at the full width, and then extracts its bins";
 
   template <class Exec>
   static void run(const detail::fetch::Call<Exec>& call) {

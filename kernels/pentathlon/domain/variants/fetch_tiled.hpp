@@ -23,6 +23,8 @@ namespace pentathlon::fetch_variants {
 
 struct Tiled : support::Variant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Computes each offset once for many bins, on samples in shared memory";
 
   template <class Exec>
   static void run(const detail::fetch::Call<Exec>& call) {

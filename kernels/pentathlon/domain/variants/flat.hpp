@@ -29,6 +29,8 @@ namespace pentathlon::extract_variants {
 
 struct Flat : support::Variant {
   static constexpr std::string_view name = "flat";
+  static constexpr std::string_view summary =
+      "A RangePolicy over the elements, so that no thread idles on short lines";
 
   template <class Exec, class Action>
   static void run(const detail::domain::Call<Exec, Action>& call) {

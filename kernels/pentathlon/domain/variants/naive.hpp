@@ -14,6 +14,7 @@ namespace pentathlon::extract_variants {
 
 struct Naive : support::Variant {
   static constexpr std::string_view name = "naive";
+  static constexpr std::string_view summary = "An MDRangePolicy over the box";
 
   template <class Exec, class Action>
   static void run(const detail::domain::Call<Exec, Action>& call) {

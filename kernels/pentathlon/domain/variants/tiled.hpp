@@ -28,6 +28,8 @@ namespace pentathlon::extract_variants {
 
 struct Tiled : support::Variant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Moves aligned vectors of 16 bytes, wherever the box begins";
 
   template <class Exec, class Action>
   static std::string_view run(const detail::domain::Call<Exec, Action>& call) {

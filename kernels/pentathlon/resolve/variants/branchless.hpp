@@ -18,6 +18,8 @@ namespace pentathlon::resolve_variants {
 
 struct Branchless : support::Variant {
   static constexpr std::string_view name = "branchless";
+  static constexpr std::string_view summary =
+      "Loads a batch of rows first, and selects without a branch";
 
   template <class Exec, class Flag, class Gain>
   static void run(const detail::resolve::Call<Exec, Flag, Gain>& call) {

@@ -62,6 +62,8 @@ namespace pentathlon::resolve_variants {
 
 struct Branchy : support::Variant {
   static constexpr std::string_view name = "branchy";
+  static constexpr std::string_view summary =
+      "One branch for each pattern of assigned entries, in groups of 3";
 
   template <class Call>
   static std::string skip_reason(const Call& call) {

@@ -37,6 +37,8 @@ namespace pentathlon::resolve_variants {
 
 struct Naive : support::Variant {
   static constexpr std::string_view name = "naive";
+  static constexpr std::string_view summary =
+      "A work item for each group and column, with a loop and an if";
 
   template <class Exec, class Flag, class Gain>
   static void run(const detail::resolve::Call<Exec, Flag, Gain>& call) {

@@ -24,6 +24,8 @@ namespace pentathlon::resolve_variants {
 
 struct Team : support::Variant {
   static constexpr std::string_view name = "team";
+  static constexpr std::string_view summary =
+      "Threads take turns at a group's rows, and reduce in shared memory";
 
   template <class Call>
   static std::string skip_reason(const Call& call) {

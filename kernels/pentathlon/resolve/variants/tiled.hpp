@@ -20,6 +20,8 @@ namespace pentathlon::resolve_variants {
 
 struct Tiled : support::Variant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Copies whole groups to shared memory with wide, coalesced loads";
 
   template <class Exec, class Flag, class Gain>
   static std::string_view run(const detail::resolve::Call<Exec, Flag, Gain>& call) {

@@ -12,6 +12,8 @@ namespace pentathlon::sort_variants {
 
 struct Auto : support::Variant {
   static constexpr std::string_view name = "auto";
+  static constexpr std::string_view summary =
+      "The library's plain call, which picks a variant by backend, shape and size";
 
   template <class Call>
   static std::string_view run(const Call& call) {

@@ -21,6 +21,8 @@ namespace pentathlon::sort_variants {
 
 struct Dynamic : support::Variant {
   static constexpr std::string_view name = "dynamic";
+  static constexpr std::string_view summary =
+      "The merges of iterative, launched top-down from the device";
 
   template <class Call>
   static constexpr const char* unsupported() {

@@ -34,6 +34,8 @@ namespace pentathlon::sort_variants {
 
 struct Iterative : support::Variant {
   static constexpr std::string_view name = "iterative";
+  static constexpr std::string_view summary =
+      "Sorts tiles, and then launches one balanced merge pass for each level";
 
   template <class Call>
   static constexpr const char* unsupported() {

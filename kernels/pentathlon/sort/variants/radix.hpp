@@ -22,6 +22,8 @@ namespace pentathlon::sort_variants {
 
 struct Radix : support::Variant {
   static constexpr std::string_view name = "radix";
+  static constexpr std::string_view summary =
+      "Sorts by digits from the lowest up, and skips bits that never differ";
 
   template <class Call>
   static constexpr const char* unsupported() {

@@ -25,6 +25,8 @@ namespace pentathlon::sort_variants {
 
 struct Tiled : support::Variant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Sorts tiles on the chip, and merges up to 32 runs in each pass";
 
   template <class Call>
   static void run(const Call& call) {

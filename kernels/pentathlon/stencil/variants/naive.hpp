@@ -45,6 +45,8 @@ namespace stencil_variants {
 
 struct Naive : support::Variant {
   static constexpr std::string_view name = "naive";
+  static constexpr std::string_view summary =
+      "A work item for each output, with a bounds check on each read";
 
   template <class Call>
   static void run(const Call& call) {

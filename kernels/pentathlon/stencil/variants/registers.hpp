@@ -22,6 +22,8 @@ namespace pentathlon::stencil_variants {
 
 struct Registers : support::Variant {
   static constexpr std::string_view name = "registers";
+  static constexpr std::string_view summary =
+      "Makes a strip of outputs at once, and keeps their shared rows in registers";
 
   template <class Call>
   static void run(const Call& call) {

@@ -54,6 +54,8 @@ namespace stencil_variants {
 
 struct Separable : support::Variant {
   static constexpr std::string_view name = "separable";
+  static constexpr std::string_view summary =
+      "Takes a sum or an extreme one axis at a time, whatever the window";
 
   template <class Call>
   static constexpr const char* unsupported() {

@@ -27,6 +27,7 @@ namespace stencil_variants {
 
 struct Spmv : support::Variant {
   static constexpr std::string_view name = "spmv";
+  static constexpr std::string_view summary = "A linear stencil as a sparse matrix times a vector";
 
   template <class Call>
   static constexpr const char* unsupported() {

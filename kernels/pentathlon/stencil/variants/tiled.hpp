@@ -27,6 +27,8 @@ namespace pentathlon::stencil_variants {
 
 struct Tiled : support::Variant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Stages a tile and its halo in shared memory, so each element is read once";
 
   template <class Call>
   static void run(const Call& call) {

@@ -13,6 +13,8 @@ namespace pentathlon::visibility_variants {
 
 struct Auto : support::Variant {
   static constexpr std::string_view name = "auto";
+  static constexpr std::string_view summary =
+      "The library's plain call, which picks a variant by backend, shape and size";
 
   template <class Exec>
   static std::string_view run(const detail::visibility::PairsCall<Exec>& call) {

@@ -18,6 +18,8 @@ namespace pentathlon::visibility_variants {
 
 struct Bitmap : detail::visibility::AllPairsVariant {
   static constexpr std::string_view name = "bitmap";
+  static constexpr std::string_view summary =
+      "Queues pairs, and walks a map of bits with long steps through free space";
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {

@@ -20,6 +20,8 @@ namespace pentathlon::visibility_variants {
 
 struct CellList : support::Variant {
   static constexpr std::string_view name = "cell_list";
+  static constexpr std::string_view summary =
+      "Bins the nodes, so that only those of neighbouring cells are paired";
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {

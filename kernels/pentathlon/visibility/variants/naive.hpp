@@ -17,6 +17,8 @@ namespace pentathlon::visibility_variants {
 
 struct Naive : detail::visibility::AllPairsVariant {
   static constexpr std::string_view name = "naive";
+  static constexpr std::string_view summary =
+      "A work item for each row of the matrix, on the map as given";
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {

@@ -11,6 +11,7 @@ namespace pentathlon::visibility_variants {
 
 struct Pairwise : detail::visibility::AllPairsVariant {
   static constexpr std::string_view name = "pairwise";
+  static constexpr std::string_view summary = "A work item for each entry of the matrix";
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {

@@ -19,6 +19,8 @@ namespace pentathlon::visibility_variants {
 
 struct Tiled : detail::visibility::AllPairsVariant {
   static constexpr std::string_view name = "tiled";
+  static constexpr std::string_view summary =
+      "Queues the pairs in range, so that each lane has a line to walk";
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
