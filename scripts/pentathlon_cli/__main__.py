@@ -47,6 +47,10 @@ COMMANDS = {
         "judge a new build against an old one, by measuring them in turns",
         interpreter.ANALYSIS_MODULES,
     ),
+    "explain": Command(
+        "show the kernels of each variant of a case, and what limits them",
+        interpreter.ANALYSIS_MODULES,
+    ),
     "report": Command("write one HTML page about one or more runs", interpreter.REPORT_MODULES),
     "solve": Command(
         "solve a problem on your own data, or race the variants on it",

@@ -11,6 +11,7 @@ from typing import Any
 from pentathlon_cli.campaign.plan import CasePlan, point_of
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.files import whole_file
+from pentathlon_cli.results.document import SUMMARIES_KEY
 from pentathlon_cli.results.entries import Entry, by_row, entries_of
 from pentathlon_cli.results.rows import RowKey
 
@@ -80,7 +81,9 @@ class CaseFile:
         """Take a round of rows, and their context, from the program's own JSON."""
         for row, entries in rows.items():
             self._put(row, number, entries)
+        summaries = self.context.get(SUMMARIES_KEY, {}) | context.get(SUMMARIES_KEY, {})
         self.context = {key: value for key, value in context.items() if key not in _PRIVATE_KEYS}
+        self.context[SUMMARIES_KEY] = summaries
 
     def add_untimed(self, rows: Iterable[RowKey], number: int, status: str, reason: str) -> None:
         """Record rows that the program could not report on itself."""

@@ -112,16 +112,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _size(text: str) -> int:
+def size(text: str) -> int:
+    """An argparse type for a number, or 2^k."""
     if match := re.fullmatch(r"2\^([0-9]{1,2})|([0-9]{1,13})", text.strip()):
-        size = 1 << int(match[1]) if match[1] else int(match[2])
-        if 1 <= size <= _LARGEST_SIZE:
-            return size
+        count = 1 << int(match[1]) if match[1] else int(match[2])
+        if 1 <= count <= _LARGEST_SIZE:
+            return count
     raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 2^40")
 
 
 def _sizes(text: str) -> tuple[int, ...]:
-    return tuple(sorted({_size(part) for part in text.split(",")}))
+    return tuple(sorted({size(part) for part in text.split(",")}))
 
 
 def _rounds(text: str) -> int:

@@ -12,6 +12,7 @@ from pentathlon_cli.campaign.case_file import CaseFile
 from pentathlon_cli.campaign.measuring import Round, measure_round
 from pentathlon_cli.campaign.progress import Progress, weight_of
 from pentathlon_cli.console import StatusLine
+from pentathlon_cli.results.document import SUMMARIES_KEY
 from pentathlon_cli.results.entries import by_row
 
 
@@ -52,6 +53,7 @@ def _measure_python_peers(file: CaseFile, progress: Progress) -> None:
         context = file.context["pentathlon"]
         described = case.bench.describe_case(case.name, [row.size for row in rows])
         entries = peers.measure(described, rows, context, case.bench.device)
-        file.add(by_row(entries), 1, file.context)
+        summaries = {f"{case}/{row.variant}": peers.SUMMARIES[row.variant] for row in rows}
+        file.add(by_row(entries), 1, file.context | {SUMMARIES_KEY: summaries})
         file.save()
         progress.tally(file)

@@ -7,6 +7,7 @@ from typing import Any
 
 from pentathlon_cli import binaries
 from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.console import printable
 from pentathlon_cli.errors import EXIT_FINE
 
 
@@ -39,14 +40,20 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _details(problem: Mapping[str, Any]) -> str:
-    lines = []
+    """An older program has no summaries."""
+    lines = [f"{problem['problem']}: {problem['summary']}"] if problem.get("summary") else []
     for operation in problem["operations"]:
-        lines += [operation["name"], f"  variants: {', '.join(operation['variants'])}"]
-        if operation["peers"]:
-            lines.append(f"  peers: {', '.join(operation['peers'])}")
+        lines.append(operation["name"])
+        of_cases = (peer for case in operation["cases"] for peer in case.get("peers", ()))
+        peers = list(dict.fromkeys([*operation["peers"], *of_cases]))
+        summaries = operation.get("summaries", {})
+        for kind, names in (("variants", operation["variants"]), ("peers", peers)):
+            lines += [f"  {kind}: {', '.join(names)}"] if names else []
+            lines += [f"    {name}: {summaries[name]}" for name in names if summaries.get(name)]
         for case in operation["cases"]:
             ends = sorted({min(case["full_sizes"]), max(case["full_sizes"])})
             sizes = f"{' to '.join(map(str, ends))} {case['size_unit']}"
             task = f"; {case['task']}" if "task" in case else ""
             lines.append(f"  {problem['problem']}/{case['name']}: {sizes}{task}")
-    return "\n".join(lines)
+            lines += [f"    {case['summary']}"] if "summary" in case else []
+    return "\n".join(map(printable, lines))

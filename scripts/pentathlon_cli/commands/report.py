@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pentathlon_cli.errors import EXIT_FINE, BadInputError
+from pentathlon_cli.explain import records
 from pentathlon_cli.files import whole_file
 from pentathlon_cli.report.page import render
 from pentathlon_cli.report.plot_files import write_plot_files
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if args.plots and args.plots.exists() and not args.plots.is_dir():
         raise BadInputError(f"--plots {args.plots} is not a folder")
     runs = load_runs(args.folders)
-    _write_page(runs, args.out)
+    _write_page(runs, args.folders, args.out)
     print(f"Wrote {args.out}")
     if args.plots:
         print(
@@ -47,10 +48,11 @@ def run(args: argparse.Namespace) -> int:
 
 def write_report(folders: Sequence[Path], out: Path) -> None:
     """Write the page about the runs in `folders`, whole or not at all."""
-    _write_page(load_runs(folders), out)
+    _write_page(load_runs(folders), folders, out)
 
 
-def _write_page(runs: Sequence[Run], out: Path) -> None:
+def _write_page(runs: Sequence[Run], folders: Sequence[Path], out: Path) -> None:
+    explanations = [each for folder in folders for each in records.load_all(folder)]
     out.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(out) as partial:
-        partial.write_text(render(runs), "utf-8")
+        partial.write_text(render(runs, explanations), "utf-8")

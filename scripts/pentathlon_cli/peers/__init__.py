@@ -1,6 +1,6 @@
 """PyTorch and CuPy as peers of the stencil and resolve cases. See docs/python-peers.md."""
 
-from pentathlon_cli.peers.catalogue import names
+from pentathlon_cli.peers.catalogue import SUMMARIES, names
 from pentathlon_cli.peers.supervisor import measure
 
-__all__ = ["measure", "names"]
+__all__ = ["SUMMARIES", "measure", "names"]

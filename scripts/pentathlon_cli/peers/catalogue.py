@@ -8,6 +8,13 @@ TORCH_COMPILE = "torch_compile"
 CUDNN = "cudnn"
 CUPY = "cupy"
 
+SUMMARIES = {
+    TORCH_EAGER: "PyTorch's operators, called one by one",
+    TORCH_COMPILE: "The same work under torch.compile",
+    CUDNN: "PyTorch's convolution by cuDNN",
+    CUPY: "CuPy's array functions",
+}
+
 _PEERS = {
     "resolve": (TORCH_EAGER, TORCH_COMPILE, CUPY),
     "stencil": (TORCH_EAGER, TORCH_COMPILE, CUDNN, CUPY),

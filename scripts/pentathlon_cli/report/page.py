@@ -7,13 +7,15 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from pentathlon_cli.explain.records import Explanation
 from pentathlon_cli.report import plots, tables
 from pentathlon_cli.report.inline_svg import InlineFigures
 from pentathlon_cli.report.looks import Look, assign_looks
 from pentathlon_cli.report.portability import Portability, portabilities
+from pentathlon_cli.report.roofline import profile_section
 from pentathlon_cli.results.rows import AUTO, MODES, survey_group
 from pentathlon_cli.results.runs import Run
-from pentathlon_cli.verdicts import own_kernels, ranking_tables, survey, wording
+from pentathlon_cli.verdicts import advice, own_kernels, ranking_tables, survey, wording
 from pentathlon_cli.verdicts.blocks import Table
 from pentathlon_cli.verdicts.ranking import Ranking, Standings
 
@@ -57,7 +59,7 @@ def machines_of(runs: Sequence[Run]) -> list[Machine]:
     ]
 
 
-def render(runs: Sequence[Run]) -> str:
+def render(runs: Sequence[Run], explanations: Sequence[Explanation] = ()) -> str:
     """The whole page. It loads nothing and runs no script."""
     machines, looks, figures = machines_of(runs), assign_looks(runs), InlineFigures()
     # A shape of the survey is one point, which the table of winners shows.
@@ -67,6 +69,7 @@ def render(runs: Sequence[Run]) -> str:
         _case_section(problem, case, f"case-{number}", machines, looks, figures)
         for number, (problem, case) in enumerate(sorted(cases, key=lambda case: case[0]))
     ]
+    profiles = [profile_section(each, figures) for each in explanations]
     swatches = {name: figures.add(plots.swatch(look)) for name, look in looks.items()}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -85,6 +88,9 @@ def render(runs: Sequence[Run]) -> str:
         swatches=swatches,
         figures=figures,
         auto=AUTO,
+        advice=advice.advice,
+        summaries={key: line for run in runs for key, line in run.summaries.items()},
+        profiles=profiles,
         floor_shares=tables.floor_shares,
         own_kernels=own_kernels,
         ranking_tables=ranking_tables,

@@ -71,19 +71,19 @@ def measures_of(ranking: Ranking) -> list[Measure]:
 
 def panel(ranking: Ranking, measure: Measure, looks: Looks) -> str:
     """One plot for the page, which has the legend."""
-    with _our_style():
+    with our_style():
         bars = len(ranking.points) == 1
         height = 0.6 + 0.26 * len(_series(ranking, measure)) if bars else 3.1
         figure = Figure((4.8, height))
         left, bottom = (0.27, 0.25) if bars else (0.14, 0.42)
         box = (left, bottom / height, 0.97 - left, 1 - (bottom + 0.3) / height)
         _draw(figure.add_axes(box), ranking, measure, looks)
-        return _svg(figure)
+        return svg_of(figure)
 
 
 def poster(ranking: Ranking, machine: str, looks: Looks) -> str:
     """Both plots with a title and a legend, to stand alone."""
-    with _our_style():
+    with our_style():
         figure = Figure((10, 3.8), layout="constrained")
         figure.suptitle(f"{ranking.title} on {machine}, {ranking.mode}", fontweight="bold")
         measures = measures_of(ranking)
@@ -98,26 +98,28 @@ def poster(ranking: Ranking, machine: str, looks: Looks) -> str:
                 bbox_to_anchor=(1, 0.5),
                 frameon=False,
             )
-        return _svg(figure)
+        return svg_of(figure)
 
 
 def swatch(look: Look) -> str:
     """A piece of a line, for a legend."""
-    with _our_style():
+    with our_style():
         figure = Figure((0.36, 0.14), frameon=False)
         figure.add_artist(Line2D([0, 0.5, 1], [0.5] * 3, markevery=[1], **look.line_style))
-        return _svg(figure)
+        return svg_of(figure)
 
 
 @contextmanager
-def _our_style() -> Iterator[None]:
+def our_style() -> Iterator[None]:
+    """For all figures of the page."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
-def _svg(figure: Figure) -> str:
+def svg_of(figure: Figure) -> str:
+    """With no date or maker in it."""
     text = io.StringIO()
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))

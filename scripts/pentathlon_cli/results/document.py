@@ -4,7 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from pentathlon_cli.results.rows import KINDS, MODES, STATUSES, Row, RowKey
 
 FORMAT_VERSION = 1
 GATE_KEY = "gate"
+SUMMARIES_KEY = "summaries"
 
 _MICROSECONDS_IN = {"ns": 1e-3, "us": 1.0, "ms": 1e3, "s": 1e6}
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -35,6 +36,8 @@ class Document:
     rows: Sequence[Row]
     gate: str
     """Names the `gate` that measured it, if one did."""
+    summaries: Mapping[str, str] = field(default_factory=dict)
+    """One line for each problem, case and variant, by the start of their rows' names."""
 
 
 def read_document(path: Path) -> Document:
@@ -72,7 +75,10 @@ def parse_document(content: object, name: str) -> Document:
     except (TypeError, ValueError, OverflowError) as error:
         raise BadInputError(f"{name}: an entry of benchmarks is malformed: {error}") from None
     texts = {one_line(key): one_line(str(value)) for key, value in context.items()}
-    return Document(name, texts, rows, str(outer["context"].get(GATE_KEY, "")))
+    given = outer["context"].get(SUMMARIES_KEY)
+    lines = given.items() if isinstance(given, Mapping) else ()
+    summaries = {one_line(key): one_line(str(line)) for key, line in lines if line}
+    return Document(name, texts, rows, str(outer["context"].get(GATE_KEY, "")), summaries)
 
 
 def _group_by_row(entries: Sequence[object]) -> list[list[_Entry]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pentathlon_cli.errors import BadInputError
@@ -34,6 +34,7 @@ class Run:
     warnings: Sequence[str] = ()
     gate: str = ""
     """Two runs of the same `gate` took turns, so their rounds are pairs."""
+    summaries: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def machine(self) -> str:
@@ -101,7 +102,9 @@ def join_documents(documents: Sequence[Document], name: str) -> Run:
     if lack := shard_warning(Path(document.name) for document in documents):
         warnings.append(f"{name} {lack}.")
     gates = {document.gate for document in documents}
-    return Run(name, context, _with_timings(rows), warnings, gates.pop() if len(gates) == 1 else "")
+    gate = gates.pop() if len(gates) == 1 else ""
+    summaries = {key: line for document in documents for key, line in document.summaries.items()}
+    return Run(name, context, _with_timings(rows), warnings, gate, summaries)
 
 
 def _read_documents(path: Path) -> list[Document]:

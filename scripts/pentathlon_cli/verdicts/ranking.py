@@ -85,6 +85,14 @@ class Point:
         ]
 
     @property
+    def winning_peer(self) -> Row | None:
+        """The fastest peer, if it is clearly ahead of every variant, and by 1 µs."""
+        peer, best = self.fastest("peer"), self.fastest("variant")
+        if not (peer and best and self.is_clearly_ahead(peer, best)):
+            return None
+        return peer if best.timed.median_us - peer.timed.median_us >= NEGLIGIBLE_US else None
+
+    @property
     def auto(self) -> Row | None:
         """The row that stands for `auto`: the fastest of those that ran the same kernels."""
         auto = self.named(AUTO)

@@ -53,20 +53,40 @@ def winners(standings: Standings, mode: str) -> Table:
     lines: list[list[Text | str]] = []
     for ranking in standings.in_mode(mode):
         point = ranking.headline
-        best, peer = next(iter(point.contenders), None), point.fastest("peer")
-        over_peer = time_ratio(peer, best)
+        best = next(iter(point.contenders), None)
         lines.append(
             [
                 ranking.title,
                 wording.size(point.size),
                 _winner(standings, ranking, point),
                 *_figures(point, best),
-                f"{wording.multiple(over_peer)} {peer.key.variant}" if peer and over_peer else "",
+                _against_peers(point, best),
             ]
         )
     figures = ["time", "vs naive", "× floor"]
     content = table(["case", "size", "winner", *figures, "vs best peer"], lines, ["size", *figures])
     return replace(content, aside="vs best peer")
+
+
+def _against_peers(point: Point, best: Row | None) -> Text | str:
+    peer = point.fastest("peer")
+    if not (peer and (ratio := time_ratio(peer, best))):
+        return ""
+    text = f"{wording.multiple(ratio)} {peer.key.variant}"
+    return Text(f"{text}, which beats all variants", "caution") if point.winning_peer else text
+
+
+def peer_wins(ranking: Ranking) -> str:
+    """As in "the peer cub_radix beats all variants at 2^24", or nothing."""
+    sizes: dict[str, list[int]] = {}
+    for point in ranking.points:
+        if peer := point.winning_peer:
+            sizes.setdefault(peer.key.variant, []).append(point.size)
+    measured = [point.size for point in ranking.points]
+    return "; ".join(
+        f"the peer {name} beats all variants at {wording.sizes(won, measured)}"
+        for name, won in sizes.items()
+    )
 
 
 def winners_by_size(standings: Standings, mode: str) -> Table:
@@ -95,7 +115,7 @@ def crossovers(ranking: Ranking) -> str:
         parts.append(f"{stretch.winner} wins {start}" + (f" (tie at {ties})" if ties else ""))
     if unjudged := [point.size for point in ranking.points if not point.leaders]:
         parts.append(f"no verdict at {wording.sizes(unjudged, measured)}")
-    return "; ".join(parts)
+    return "; ".join(filter(None, [*parts, peer_wins(ranking)]))
 
 
 def auto_lags(standings: Standings, mode: str, *, by_case: bool = False) -> Table:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -93,6 +94,13 @@ def test_a_name_that_is_taken_is_refused_before_compiling(rank, tmp_path, files)
     ended = rank(*files)
     assert (ended.returncode, "is taken" in ended.stderr) == (2, True), ended.stderr
     assert "Compiling" not in ended.stderr
+
+
+def test_explain_traces_the_kernel(command, runnable_build):
+    flags = ["--size", "64", "--with", PLANTED, "--build-dir", runnable_build]
+    ended = command("explain", "resolve/j3-c10", *flags)
+    assert ended.returncode == 0, ended.stderr
+    assert re.search(r"planted +pentathlon::resolve::naive +1 +100%", ended.stdout)
 
 
 def test_a_gate_judges_the_kernel_too(command, runnable_build):

@@ -1,0 +1,1 @@
+"""Why a variant takes the time that it does. See docs/explain.md."""

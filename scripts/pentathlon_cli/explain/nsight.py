@@ -1,0 +1,133 @@
+"""Nsight Compute's command line, and its CSV as the counters of each kernel."""
+
+import csv
+import os
+import re
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from pentathlon_cli.explain.records import Counters
+
+Launch = Mapping[str, float]
+
+_STALLS = {
+    "long_scoreboard": "waiting for global memory",
+    "short_scoreboard": "waiting for shared memory",
+    "lg_throttle": "a full queue of global accesses",
+    "mio_throttle": "a full queue of shared accesses",
+    "barrier": "waiting at a barrier",
+    "math_pipe_throttle": "a busy arithmetic unit",
+    "wait": "waiting for an earlier instruction",
+    "not_selected": "waiting for its turn",
+    "branch_resolving": "waiting for a branch",
+}
+_STALL = "smsp__average_warps_issue_stalled_{}_per_issue_active.ratio"
+_LIMITS = {
+    "warps": "warps",
+    "registers": "registers",
+    "shared_mem": "shared memory",
+    "blocks": "blocks",
+}
+_LIMIT = "launch__occupancy_limit_{}"
+_TIME = "gpu__time_duration.sum"
+_BANDWIDTH = "dram__throughput.avg.pct_of_peak_sustained_elapsed"
+_ISSUE = "smsp__issue_active.avg.pct_of_peak_sustained_elapsed"
+_OCCUPANCY = "sm__warps_active.avg.pct_of_peak_sustained_active"
+_LANES = "smsp__thread_inst_executed_per_inst_executed.ratio"
+_WAVES, _THREADS = "launch__waves_per_multiprocessor", "launch__thread_count"
+_REGISTERS = "launch__registers_per_thread"
+_INSTRUCTIONS = "smsp__inst_executed.sum"
+_CONFLICTS = "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum"
+_WAVEFRONTS = "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"
+_DRAM = ("dram__bytes_read.sum", "dram__bytes_write.sum")
+_SECTORS, _REQUESTS, _USED, _SPILLS = (
+    [pattern.format(access) for access in ("ld", "st")]
+    for pattern in (
+        "l1tex__t_sectors_pipe_lsu_mem_global_op_{}.sum",
+        "l1tex__t_requests_pipe_lsu_mem_global_op_{}.sum",
+        "smsp__sass_average_data_bytes_per_sector_mem_global_op_{}.pct",
+        "smsp__inst_executed_op_local_{}.sum",
+    )
+)
+METRICS = (
+    *(_TIME, _BANDWIDTH, _ISSUE, _OCCUPANCY, _LANES, _WAVES, _THREADS, _REGISTERS),
+    *(_INSTRUCTIONS, _CONFLICTS, _WAVEFRONTS, *_DRAM, *_SECTORS, *_REQUESTS, *_USED, *_SPILLS),
+    *map(_LIMIT.format, _LIMITS),
+    *map(_STALL.format, _STALLS),
+)
+
+
+def find() -> str | None:
+    """On PATH, or in the toolkit's usual place."""
+    return shutil.which("ncu", path=os.pathsep.join([*os.get_exec_path(), "/usr/local/cuda/bin"]))
+
+
+def command(program: str, log: Path) -> list[str | Path]:
+    """To go before a benchmark's. It names each kernel by the NVTX range that `--trace` opens."""
+    return [
+        program,
+        *("--profile-from-start=off", "--clock-control=none", "--nvtx"),
+        *("--print-nvtx-rename=kernel", "--csv", "--page=raw", "--print-units=base"),
+        f"--metrics={','.join(METRICS)}",
+        f"--log-file={log}",
+    ]
+
+
+def fault_in(log: str) -> str:
+    """Why the profiler gave no counters."""
+    if "ERR_NVGPUCTRPERM" in log:
+        return "the driver does not let this user read the GPU's counters (ERR_NVGPUCTRPERM)"
+    errors = re.findall(r"^==(?:ERROR|WARNING)== (.*)", log, re.MULTILINE)
+    return f"Nsight Compute profiled no kernel{f': {errors[0]}' if errors else ''}"
+
+
+def launches_in(log: str) -> dict[str, dict[str, list[Launch]]]:
+    """By variant and label. A kernel that is not Kokkos's has its function's name as its label."""
+    found: dict[str, dict[str, list[Launch]]] = {}
+    for line in csv.DictReader(line for line in log.splitlines() if line.startswith('"')):
+        if named := re.match(r"(.*?)\|(.*?)\|/?(?:void )?([^(<]*)", line.get("Kernel Name") or ""):
+            launch = {name: _number(line.get(name) or "") for name in METRICS}
+            label = named[2] or named[3].rpartition("::")[2] or "unnamed"
+            found.setdefault(named[1], {}).setdefault(label, []).append(launch)
+    return found
+
+
+def _number(text: str) -> float:
+    digits = text.replace(",", "")
+    return float(digits) if re.fullmatch(r"[0-9.]+", digits) else 0.0
+
+
+def counters_of(sample: Sequence[Launch], launches: int) -> Counters:
+    """Sums are scaled from the sample to all launches, and means are weighted by time."""
+
+    def total(names: Iterable[str]) -> float:
+        return sum(each[name] for each in sample for name in names) * launches / len(sample)
+
+    def mean(name: str) -> float:
+        time = sum(each[_TIME] for each in sample)
+        return sum(each[name] * each[_TIME] for each in sample) / max(time, 1)
+
+    used = sum(
+        mean(share) * total([sectors]) for share, sectors in zip(_USED, _SECTORS, strict=True)
+    )
+    limit = _LIMITS[min(_LIMITS, key=lambda name: mean(_LIMIT.format(name)))]
+    return Counters(
+        us=total([_TIME]) / 1e3,
+        dram_bytes=total(_DRAM),
+        bandwidth_share=mean(_BANDWIDTH) / 100,
+        sectors_a_request=total(_SECTORS) / max(total(_REQUESTS), 1),
+        used_share=used / total(_SECTORS) / 100 if total(_SECTORS) else 1.0,
+        active_lanes=mean(_LANES),
+        instructions=total([_INSTRUCTIONS]),
+        issue_share=mean(_ISSUE) / 100,
+        occupancy=mean(_OCCUPANCY) / 100,
+        occupancy_limit="the grid's size" if mean(_WAVES) < 1 else limit,
+        waves=mean(_WAVES),
+        threads=mean(_THREADS),
+        registers=max(each[_REGISTERS] for each in sample),
+        spills=total(_SPILLS),
+        bank_conflicts=total([_CONFLICTS]),
+        shared_wavefronts=total([_WAVEFRONTS]),
+        stall=_STALLS[max(_STALLS, key=lambda name: mean(_STALL.format(name)))],
+    )

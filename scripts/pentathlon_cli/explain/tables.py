@@ -1,0 +1,93 @@
+"""An explanation as tables, for the terminal and the page."""
+
+from collections.abc import Callable, Mapping
+
+from pentathlon_cli.explain.records import Counters, Explanation
+from pentathlon_cli.verdicts import wording
+from pentathlon_cli.verdicts.blocks import Block, Heading, Table, Text, table
+
+_MEMORY: Mapping[str, Callable[[Counters], str]] = {
+    "MB moved": lambda each: wording.figure(each.dram_bytes / 1e6),
+    "of peak": lambda each: f"{each.bandwidth_share:.0%}",
+    "sectors a request": lambda each: f"{each.sectors_a_request:.1f}",
+    "bank conflicts": lambda each: f"{each.bank_conflicts:,.0f}",
+    "spills": lambda each: f"{each.spills:,.0f}",
+}
+_THREADS: Mapping[str, Callable[[Counters], str]] = {
+    "active lanes": lambda each: f"{each.active_lanes:.1f}",
+    "registers": lambda each: f"{each.registers:.0f}",
+    "occupancy": lambda each: f"{each.occupancy:.0%}",
+    "limited by": lambda each: each.occupancy_limit,
+    "main stall": lambda each: each.stall,
+}
+
+
+def title(explanation: Explanation) -> str:
+    """The case, the size and the machine."""
+    where = f"{explanation.problem}/{explanation.case} at {wording.size(explanation.size)}"
+    return f"{where} on {explanation.machine}, cold"
+
+
+def _calls(explanation: Explanation) -> Table:
+    figures = ["time", "× floor", "× logical bytes", "launches", "allocations", "fences"]
+    lines = [
+        [
+            each.variant,
+            wording.duration(each.us),
+            wording.multiple(each.over_floor),
+            wording.multiple(each.traffic) if each.traffic else "",
+            *(f"{count:,}" for count in (each.launches, each.allocations, each.fences)),
+            each.limiter,
+        ]
+        for each in explanation.variants
+    ]
+    return table(["variant", *figures, "limiter"], lines, figures)
+
+
+def _kernels(explanation: Explanation) -> Table:
+    lines = [
+        ["" if index else each.variant, kernel.label, f"{kernel.launches:,}", f"{kernel.share:.0%}"]
+        for each in explanation.variants
+        for index, kernel in enumerate(each.kernels)
+    ]
+    return table(["variant", "kernel", "launches", "share"], lines, ["launches", "share"])
+
+
+def _counters(explanation: Explanation, columns: Mapping[str, Callable[[Counters], str]]) -> Table:
+    lines = [
+        [
+            each.variant,
+            kernel.label.rpartition("::")[2],
+            *(text(kernel.counters) for text in columns.values()),
+        ]
+        for each in explanation.variants
+        for kernel in each.kernels
+        if kernel.counters
+    ]
+    figures = [name for name in columns if name not in ("limited by", "main stall")]
+    return table(["variant", "kernel", *columns], lines, figures)
+
+
+def all_of(explanation: Explanation) -> list[Table]:
+    """Those that have rows."""
+    of_counters = (_counters(explanation, columns) for columns in (_MEMORY, _THREADS))
+    return [
+        each for each in (_calls(explanation), _kernels(explanation), *of_counters) if each.rows
+    ]
+
+
+def blocks(explanation: Explanation) -> list[Block]:
+    """The sentences come last, where a terminal leaves them in view."""
+    found: list[Block] = [Heading(title(explanation))]
+    for content in all_of(explanation):
+        found += [content, Text("")]
+    if explanation.missing:
+        found.append(Text(f"There are no counters, since {explanation.missing}.", "caution"))
+    found += [
+        Text(f"{name} has no time: {why}", "quiet") for name, why in explanation.untimed.items()
+    ]
+    return [
+        *found,
+        Heading("Why"),
+        *(Text(f"{each.variant}: {each.sentence}") for each in explanation.variants),
+    ]

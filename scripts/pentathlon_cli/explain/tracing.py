@@ -1,0 +1,93 @@
+"""Runs a benchmark's `--trace`, by itself and under the profiler, and makes profiles of that."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pentathlon_cli import processes
+from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
+from pentathlon_cli.explain import nsight
+from pentathlon_cli.explain.records import Kernel, Profile
+from pentathlon_cli.results.document import one_line
+from pentathlon_cli.results.rows import Row
+
+
+def _traces(
+    bench: Bench, rows: Sequence[Row], folder: Path, wrapper: Sequence[str | Path], patience: float
+) -> dict[str, dict[str, Any]]:
+    """By the rows' names. A row that took too long, or crashed, has none."""
+    listing, traces = folder / "rows", folder / "traces"
+    listing.write_text("".join(f"{row.key}\n" for row in rows))
+    traces.write_text("")
+    flags = [*bench.flags, f"--rows={listing}", f"--trace={traces}"]
+    with (
+        (folder / "messages").open("wb") as messages,
+        processes.child(
+            [*wrapper, bench.path, *flags],
+            stdout=processes.DISCARD,
+            stderr=messages,
+            environment=bench.environment,
+            grace=0,
+        ) as process,
+        suppress(subprocess.TimeoutExpired),
+    ):
+        process.wait(patience * len(rows))
+    return {each["row"]: each for each in map(json.loads, traces.read_text().splitlines())}
+
+
+def _kernels(
+    trace: Mapping[str, Any], sampled: Mapping[str, Sequence[nsight.Launch]]
+) -> list[Kernel]:
+    launches = {label: len(sample) for label, sample in sampled.items()}
+    launches |= {each["label"]: each["launches"] for each in trace["kernels"]}
+    counters = {
+        label: nsight.counters_of(sample, launches[label]) for label, sample in sampled.items()
+    }
+    times = {each["label"]: 0.0 if counters else each["us"] for each in trace["kernels"]}
+    times |= {label: each.us for label, each in counters.items()}
+    total = sum(times.values()) or 1.0
+    return [
+        Kernel(one_line(label), launches[label], us / total, counters.get(label))
+        for label, us in times.items()
+    ]
+
+
+def profiles_of(
+    bench: Bench, rows: Sequence[Row], floor_us: float, patience: float
+) -> tuple[list[Profile], str]:
+    """Those of rows that have a time, and the reason if they have no counters."""
+    if not bench.description.get("serves_traces"):
+        raise BadInputError(f"{bench.path} is of a release without explain")
+    sampled: dict[str, dict[str, list[nsight.Launch]]] = {}
+    with tempfile.TemporaryDirectory(prefix="pentathlon-explain-") as scratch:
+        folder = Path(scratch)
+        traces = _traces(bench, rows, folder, [], patience)
+        if not bench.description["backend"].startswith("cuda"):
+            missing = (
+                f"Nsight Compute serves CUDA, and this build is {bench.description['backend']}"
+            )
+        elif not (program := nsight.find()):
+            missing = "Nsight Compute (ncu) is not on PATH"
+        else:
+            (log := folder / "log").touch()
+            _traces(bench, rows, folder, nsight.command(program, log), patience)
+            text = log.read_text(errors="replace")
+            sampled = nsight.launches_in(text)
+            missing = "" if sampled else one_line(nsight.fault_in(text))
+    profiles = []
+    for row in rows:
+        if not (trace := traces.get(str(row.key))):
+            raise EnvironmentFailedError(f"{row.key} crashed or hung while it was traced")
+        kernels = _kernels(trace, sampled.get(row.key.variant, {}))
+        facts = (trace[key] for key in ("allocations", "allocated_bytes", "fences"))
+        profiles.append(
+            Profile(
+                row.key.variant, row.kind, row.timed.median_us, floor_us, row.bytes, kernels, *facts
+            )
+        )
+    return profiles, missing

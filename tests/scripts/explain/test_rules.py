@@ -1,0 +1,101 @@
+"""The limiters of made-up counters, and the reading of the profiler's CSV."""
+
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+
+from made_up_runs import row, write_run
+from pentathlon_cli.explain import limiters, nsight, records
+
+HEALTHY = records.Counters(
+    us=100,
+    dram_bytes=3e8,
+    bandwidth_share=0.9,
+    sectors_a_request=4,
+    used_share=1,
+    active_lanes=32,
+    instructions=1e7,
+    issue_share=0.2,
+    occupancy=0.8,
+    occupancy_limit="warps",
+    waves=40,
+    threads=1e7,
+    registers=32,
+    spills=0,
+    bank_conflicts=0,
+    shared_wavefronts=0,
+    stall="waiting for global memory",
+)
+
+
+def profile(variant, us, launches=1, **changes):
+    kernels = [records.Kernel("<k>", launches, 1.0, replace(HEALTHY, us=us, **changes))]
+    return records.Profile(variant, "variant", us, 100, 3e8, kernels, 0, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "limiter", "figure"),
+    [
+        ({"launches": 200}, "launches", "200 launches of 4.00 µs each"),
+        ({"bandwidth_share": 0.85, "dram_bytes": 24e8}, "bandwidth", "8.00× the logical bytes"),
+        ({"waves": 0.001, "threads": 256, "active_lanes": 3}, "too few threads", "256 threads"),
+        ({"active_lanes": 15.1}, "divergence", "15.1 of 32"),
+        (
+            {"bandwidth_share": 0.8, "used_share": 0.12, "sectors_a_request": 32},
+            "uncoalesced access",
+            "32.0 sectors",
+        ),
+        ({"bank_conflicts": 31e6, "shared_wavefronts": 32e6}, "bank conflicts", "97%"),
+        ({"issue_share": 0.8}, "instructions", "80% of the peak rate"),
+        ({}, "latency", "waiting for global memory"),
+    ],
+)
+def test_each_fault_is_named_with_its_figure_and_the_winners(changes, limiter, figure):
+    slow = profile("slow", 800, **({"bandwidth_share": 0.1} | changes))
+    winner, loser = limiters.judged([slow, profile("quick", 100)])
+    assert (winner.limiter, loser.limiter) == ("bandwidth", limiter)
+    own, _, other = loser.sentence.partition("; quick is 8.00× as fast, with ")
+    assert figure in own
+    assert other
+
+
+def test_the_profilers_lines_are_summed_by_label_and_scaled_to_all_launches():
+    text = io.StringIO()
+    writer = csv.DictWriter(text, ["Kernel Name", *nsight.METRICS], "n/a", quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerow({"Kernel Name": "", "gpu__time_duration.sum": "ns"})
+    lanes = "smsp__thread_inst_executed_per_inst_executed.ratio"
+    for name, time, active in (
+        ("naive|merge|/void Kokkos::Impl::launch<T>(T)", "1,000", "32"),
+        ("naive|merge|/void Kokkos::Impl::launch<T>(T)", "3,000", "4.00"),
+        ("cub||/void cub::SortKernel<a::b>(int)", "500", "32"),
+    ):
+        writer.writerow({"Kernel Name": name, "gpu__time_duration.sum": time, lanes: active})
+    found = nsight.launches_in(f"==PROF== Connected\n{text.getvalue()}")
+    assert {name: list(labels) for name, labels in found.items()} == {
+        "naive": ["merge"],
+        "cub": ["SortKernel"],
+    }
+    counters = nsight.counters_of(found["naive"]["merge"], 10)
+    assert (counters.us, counters.active_lanes) == (20, 11)
+    assert "does not let this user" in nsight.fault_in("==ERROR== ERR_NVGPUCTRPERM - no")
+
+
+def test_the_report_draws_a_roofline_and_refuses_a_damaged_file(pentathlon, tmp_path):
+    run = write_run(tmp_path / "run", [row("quick", 100), row("slow", 800)])
+    profiles = limiters.judged(
+        [profile("quick", 100), profile("slow", 800, active_lanes=3, bandwidth_share=0.1)]
+    )
+    explanation = records.Explanation("sort", "keys", 1024, "Test GPU", "", profiles, {})
+    saved = records.save(explanation, run)
+    assert records.load_all(run) == [explanation]
+    assert pentathlon("report", run, "--out", "page.html").returncode == 0
+    page = (tmp_path / "page.html").read_text()
+    assert all(
+        part in page for part in ("Roofline: sort/keys", "Limited by divergence", "&lt;k&gt;")
+    )
+    saved.write_text(saved.read_text().replace('"waves": 40', '"waves": "many"'))
+    ended = pentathlon("report", run, "--out", "page.html")
+    assert (ended.returncode, saved.name in ended.stderr) == (2, True)

@@ -1,0 +1,32 @@
+"""Advice, and peers that win."""
+
+from made_up_runs import row, write_run
+from pentathlon_cli.results.runs import load_run
+from pentathlon_cli.verdicts.advice import advice
+from pentathlon_cli.verdicts.ranking import Standings
+
+
+def test_advice_names_the_exceptions_the_peers_and_the_gain(pentathlon, tmp_path):
+    rows = []
+    for size, naive, peer in ((64, 10, 30), (4096, 90, 10)):
+        rows += [
+            row("floor", 5, size),
+            row("auto", 20, size, picked="tiled"),
+            row("tiled", 20, size),
+        ]
+        rows += [row("naive", naive, size), row("cub", peer, size, kind="peer")]
+    run = write_run(tmp_path / "run", rows)
+    (found,) = advice(Standings(load_run(run)), "cold")
+    choice, peers, gain = found.sentences
+    assert choice.endswith("but name these: in keys, naive at 2^6 keys.")
+    assert "the peer cub beats all variants at 2^12" in peers
+    assert "4.00× the floor" in gain
+    assert "0.500× cub, which beats all variants" in pentathlon("compare", run).stdout
+
+
+def test_a_lead_of_under_a_microsecond_is_no_win(tmp_path):
+    rows = [row("floor", 4), row("auto", 4.5), row("cub", 4, kind="peer")]
+    (found,) = advice(Standings(load_run(write_run(tmp_path, rows))), "cold")
+    choice, gain = found.sentences
+    assert "no variant is clearly" in choice
+    assert "little is left to gain" in gain
