@@ -26,7 +26,8 @@ int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   constexpr int n = 48, steps = 100;
   constexpr double rate = 0.1, wave = 2 * M_PI / n;
-  const auto sine = [=](int i) { return std::sin(wave * (i % n + i / n % n + i / n / n)); };
+  const auto index_sum = [](int i) { return i % n + i / n % n + i / n / n; };
+  const auto sine = [=](int i) { return std::sin(wave * index_sum(i)); };
   Field u("u", n, n, n), next("next", n, n, n), k("k", n, n, n);
   const auto host = Kokkos::create_mirror(u);
   for (int i = 0; i < n * n * n; ++i) host.data()[i] = sine(i);

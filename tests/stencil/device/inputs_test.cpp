@@ -36,7 +36,7 @@ struct Doubled {
 
 template <class View>
 View filled(const Extents& extents, const std::vector<double>& values) {
-  const View view("input", extents[0], extents[1], extents[2]);
+  View view("input", extents[0], extents[1], extents[2]);
   const auto mirror = Kokkos::create_mirror_view(view);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Extents at = indices_of(static_cast<std::int64_t>(i), extents);

@@ -20,7 +20,8 @@ class Edge {
                                 : mode == Boundary::reflect ? 2 * extent
                                                             : 2 * extent - 2;
     period_ = support::Divisor<std::int64_t>(support::max<std::int64_t>(period, 1));
-    shift_ = support::ceil_div(before + backend::wide_bytes, period_.value()) * period_.value();
+    shift_ = support::ceil_div(before + std::int64_t{backend::wide_bytes}, period_.value()) *
+             period_.value();
   }
 
   PENTATHLON_INLINE Boundary mode() const { return mode_; }
