@@ -12,6 +12,7 @@ option(PENTATHLON_DYNAMIC "With CUDA, build the sort that launches kernels from 
 option(PENTATHLON_PORTABLE "With CUDA, run the code that any other GPU gets" OFF)
 option(PENTATHLON_WERROR "Treat warnings as errors" OFF)
 option(PENTATHLON_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(PENTATHLON_TUNING "" CACHE STRING "A file from `pentathlon tune`; empty for the shipped tables")
 set(PENTATHLON_PROBLEMS "" CACHE STRING "The problems to build binaries for; empty for all")
 
 if(PROJECT_IS_TOP_LEVEL)

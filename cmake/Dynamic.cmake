@@ -26,7 +26,8 @@ set_target_properties(
              CUDA_RESOLVE_DEVICE_SYMBOLS ON
              CUDA_RUNTIME_LIBRARY None
              POSITION_INDEPENDENT_CODE ON)
-target_include_directories(pentathlon_dynamic PRIVATE ${PENTATHLON_INCLUDE_DIR})
+target_include_directories(pentathlon_dynamic PRIVATE ${PENTATHLON_INCLUDE_DIR}
+                                                      ${PENTATHLON_TUNED_DIR})
 target_compile_definitions(pentathlon_dynamic INTERFACE PENTATHLON_HAS_DYNAMIC)
 find_library(PENTATHLON_CUDADEVRT cudadevrt REQUIRED HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
 target_link_libraries(pentathlon_dynamic INTERFACE Pentathlon::kernels

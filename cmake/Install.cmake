@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Pentathlon)
 
 install(DIRECTORY kernels/pentathlon TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp" PATTERN "*.cu")
+install(DIRECTORY ${PENTATHLON_TUNED_DIR}/pentathlon TYPE INCLUDE)
 install(TARGETS pentathlon_kernels EXPORT PentathlonTargets)
 install(EXPORT PentathlonTargets NAMESPACE Pentathlon:: DESTINATION ${package_dir})
 install(FILES cmake/InspectKokkos.cmake cmake/OptionalKokkosKernels.cmake DESTINATION ${package_dir})

@@ -6,7 +6,7 @@ find_package(OpenMP COMPONENTS CXX)
 add_library(pentathlon_headers INTERFACE)
 target_include_directories(
   pentathlon_headers INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src
-                               ${PROJECT_SOURCE_DIR}/kernels)
+                               ${PENTATHLON_INCLUDE_DIR} ${PENTATHLON_TUNED_DIR})
 target_compile_features(pentathlon_headers INTERFACE cxx_std_17)
 target_compile_definitions(
   pentathlon_headers

@@ -8,7 +8,8 @@ include(Contents.cmake)
 find_package(Kokkos REQUIRED)
 
 add_library(guest OBJECT "${PROJECT_BINARY_DIR}/guest.cpp")
-target_include_directories(guest PRIVATE "${PENTATHLON_KIT_INCLUDE_DIR}")
+target_include_directories(guest PRIVATE "${PENTATHLON_KIT_INCLUDE_DIR}"
+                                         "${PENTATHLON_KIT_TUNED_DIR}")
 target_compile_features(guest PRIVATE cxx_std_17)
 target_compile_options(guest PRIVATE ${PENTATHLON_KIT_COMPILE_OPTIONS})
 # With these, a memory checker or a profiler can name the file's lines.

@@ -47,6 +47,7 @@ Json own_context(std::uint64_t seed) {
           {"compiler", join(machine.device_compiler, separator, build.compiler)},
           {"flags", build.flags},
           {"commit", build.commit},
+          {"tuning", build.tuning},
           {"seed", seed}};
 }
 

@@ -45,10 +45,12 @@ TEST(ResolvePlan, FollowsItsTable) {
 }
 
 TEST(ResolvePlan, AHostSharesOnlyFewLongColumns) {
-  EXPECT_EQ(plan({1 << 20, 1, 1, true}, eight_cores, tuning::host.resolve), Plan::team);
-  EXPECT_EQ(plan({1 << 20, 1, 3, false}, eight_cores, tuning::host.resolve), Plan::team);
-  EXPECT_EQ(plan({1 << 20, 1, 3, true}, eight_cores, tuning::host.resolve), Plan::branchless);
-  EXPECT_EQ(plan({1 << 20, 100, 1, true}, eight_cores, tuning::host.resolve), Plan::branchless);
+  EXPECT_EQ(plan({1 << 20, 1, 1, true}, eight_cores, tuning::generic_host.resolve), Plan::team);
+  EXPECT_EQ(plan({1 << 20, 1, 3, false}, eight_cores, tuning::generic_host.resolve), Plan::team);
+  EXPECT_EQ(plan({1 << 20, 1, 3, true}, eight_cores, tuning::generic_host.resolve),
+            Plan::branchless);
+  EXPECT_EQ(plan({1 << 20, 100, 1, true}, eight_cores, tuning::generic_host.resolve),
+            Plan::branchless);
 }
 
 TEST(ResolvePlan, TeamsCoverEveryEntry) {

@@ -57,7 +57,7 @@ TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
     EXPECT_FALSE(prefers_radix({1 << 28, compared}, table));
   };
   expect_choices(tuning::sm_90.sort);
-  expect_choices(tuning::host.sort);
+  expect_choices(tuning::generic_host.sort);
 }
 
 TEST(SortPlan, SegmentsAreListedUnlessTheyAreOfLikeLength) {
@@ -73,11 +73,11 @@ TEST(SortPlan, SegmentsAreListedUnlessTheyAreOfLikeLength) {
 }
 
 TEST(SortPlan, AHostHasATileForEachThreadThatItWakes) {
-  EXPECT_EQ(plan({1000, words}, eight_cores, tuning::host.sort).threads, 1U);
-  const HostPlan middling = plan({1 << 13, words}, eight_cores, tuning::host.sort);
+  EXPECT_EQ(plan({1000, words}, eight_cores, tuning::generic_host.sort).threads, 1U);
+  const HostPlan middling = plan({1 << 13, words}, eight_cores, tuning::generic_host.sort);
   EXPECT_EQ(middling.threads * middling.tile, 1U << 13U);
-  const HostPlan large = plan({1 << 24, pairs}, eight_cores, tuning::host.sort);
-  EXPECT_EQ(large.tile * pairs.bytes, tuning::host.sort.tile_bytes);
+  const HostPlan large = plan({1 << 24, pairs}, eight_cores, tuning::generic_host.sort);
+  EXPECT_EQ(large.tile * pairs.bytes, tuning::generic_host.sort.tile_bytes);
   EXPECT_EQ(large.first_run, 4U);
 }
 

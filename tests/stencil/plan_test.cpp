@@ -85,7 +85,7 @@ TEST(StencilPlan, AGpuStagesNothingThatWouldNotPayOrFit) {
 }
 
 TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
-  const auto& table = tuning::host.stencil;
+  const auto& table = tuning::generic_host.stencil;
   EXPECT_EQ(kernel(8, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(64, 5, 1, true, eight_cores, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 5, 1, true, eight_cores, table), Kernel::registers);
@@ -93,7 +93,7 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
 }
 
 TEST(StencilPlan, AHostStagesARunTimeWindowThatItHasCodeFor) {
-  const auto& table = tuning::host.stencil;
+  const auto& table = tuning::generic_host.stencil;
   EXPECT_EQ(kernel(1701, 5, 1, false, eight_cores, table), Kernel::box_tiles);
   EXPECT_EQ(kernel(1701, 9, 1, false, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(1701, 5, 2, false, eight_cores, table), Kernel::registers);
@@ -105,7 +105,8 @@ TEST(StencilPlan, AHostMergesFewChannelsUnlessManyWindowsLieAtAnEdge) {
     const std::int64_t strides[3] = {1, size[0] + gap, (size[0] + gap) * size[1]};
     FunctionKind kind;
     kind.taps = 25;
-    return has_channels(InputShape<3>{sliding, size.at, strides, kind}, tuning::host.stencil);
+    return has_channels(InputShape<3>{sliding, size.at, strides, kind},
+                        tuning::generic_host.stencil);
   };
   EXPECT_TRUE(merges({{3, 7680, 4320}}, 0));
   EXPECT_TRUE(merges({{11, 1701, 1701}}, 0));

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <pentathlon/tuning/generic_gpu.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 #include "harness/errors.hpp"
 #include "tests/support/call_contract.hpp"
@@ -79,7 +79,7 @@ TEST(VisibilityDenseLarge, AlignedRowsAndOthers) {
   harness::Random random(13);
   const World world = town(random, {300, 200, 11});
   const Map map = prepared(upload(world));
-  constexpr int least = pentathlon::tuning::generic_gpu.visibility.fewest_nodes_for_fusion;
+  constexpr int least = pentathlon::tuning::gpu.visibility.fewest_nodes_for_fusion;
   for (const int count : {least, least + 4, least + 5}) {
     const std::vector<Position> nodes = random_points(world, count, random);
     for (const char* variant : {"tiled", "bitmap"}) {

@@ -28,7 +28,7 @@ TEST(VisibilityPlan, AGpuBinsOnlyLargeSparseGraphs) {
 
 TEST(VisibilityPlan, AHostPacksAMapOnlyForManyLines) {
   const auto choice = [](const auto& shape) {
-    return plan(shape, eight_cores, tuning::host.visibility);
+    return plan(shape, eight_cores, tuning::generic_host.visibility);
   };
   EXPECT_EQ(choice(PairsShape{raw, 100, radius, false}), Plan::tiled);
   EXPECT_EQ(choice(PairsShape{raw, 4000, radius, false}), Plan::bitmap);
@@ -42,7 +42,7 @@ TEST(VisibilityPlan, WorkShrinksUntilItFillsAGpu) {
   EXPECT_EQ(plan_tile_width(1 << 14, h100, tuning::sm_90.visibility), 256);
   EXPECT_EQ(plan_group_size(1 << 14, h100, tuning::sm_90.visibility), 1);
   EXPECT_EQ(plan_group_size(1 << 20, h100, tuning::sm_90.visibility), 32);
-  EXPECT_EQ(plan_group_size(10, eight_cores, tuning::host.visibility), 32);
+  EXPECT_EQ(plan_group_size(10, eight_cores, tuning::generic_host.visibility), 32);
 }
 
 }  // namespace

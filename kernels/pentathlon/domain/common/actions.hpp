@@ -8,7 +8,7 @@
 #include <pentathlon/domain/common/call.hpp>
 #include <pentathlon/support/arithmetic.hpp>
 #include <pentathlon/support/unaligned.hpp>
-#include <pentathlon/tuning/host.hpp>
+#include <pentathlon/tuning/tables.hpp>
 #include <type_traits>
 
 namespace pentathlon::detail::domain {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <pentathlon/domain/common/folds.hpp>
-#include <pentathlon/tuning/host.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 namespace pentathlon::detail::fetch {
 

@@ -8,7 +8,7 @@
 #include <pentathlon/resolve/common/call.hpp>
 #include <pentathlon/resolve/variants/branchless/host_pairs.hpp>
 #include <pentathlon/resolve/variants/branchless/host_ranks.hpp>
-#include <pentathlon/tuning/host.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 namespace pentathlon::detail::resolve {
 

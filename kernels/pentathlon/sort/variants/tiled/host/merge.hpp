@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <pentathlon/sort/common/merge_path.hpp>
-#include <pentathlon/tuning/host.hpp>
+#include <pentathlon/tuning/tables.hpp>
 #include <utility>
 
 namespace pentathlon::detail::sort {

@@ -138,6 +138,6 @@ struct HostTable {
   HostVisibility visibility;
 };
 
-inline constexpr HostTable host;
+inline constexpr HostTable generic_host;
 
 }  // namespace pentathlon::tuning
