@@ -32,6 +32,12 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def thread_binding() -> dict[str, str]:
+    """The variables that bind OpenMP's threads against noise, unless the user has set one."""
+    binding = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
+    return binding if binding.keys().isdisjoint(os.environ) else {}
+
+
 def _living_family(pids: set[int]) -> set[int]:
     """Those of `pids` that have not ended, and all their descendants.
 

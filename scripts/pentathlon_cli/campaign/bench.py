@@ -5,7 +5,7 @@ import json
 import os
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -72,9 +72,7 @@ class Bench:
         """Picks the GPU, or binds OpenMP's threads against noise unless the user has a say."""
         if self.on_gpu:
             return gpus.environment(self.device or 0)
-        binding = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
-        is_ours = self.description["backend"] == "openmp" and binding.keys().isdisjoint(os.environ)
-        return binding if is_ours else {}
+        return processes.thread_binding() if self.description["backend"] == "openmp" else {}
 
     def describe_case(self, name: str, sizes: Sequence[int]) -> dict[str, Any]:
         """A case of the description, whose definition has its extents at `sizes`."""
@@ -123,6 +121,12 @@ class Bench:
                 if isinstance(answer := json.loads(line), dict):
                     return answer
         raise EnvironmentFailedError(f"{self.path} is not a Pentathlon benchmark")
+
+
+def peers_of(operation: Mapping[str, Any]) -> list[str]:
+    """Of an operation in a description, with those of single cases."""
+    of_cases = (peer for case in operation["cases"] for peer in case.get("peers", ()))
+    return list(dict.fromkeys([*operation["peers"], *of_cases]))
 
 
 def refuse_missing_device(bench: Bench) -> None:

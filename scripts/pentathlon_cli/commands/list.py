@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pentathlon_cli import binaries
-from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.campaign.bench import Bench, peers_of
 from pentathlon_cli.console import printable
 from pentathlon_cli.errors import EXIT_FINE
 
@@ -44,8 +44,7 @@ def _details(problem: Mapping[str, Any]) -> str:
     lines = [f"{problem['problem']}: {problem['summary']}"] if problem.get("summary") else []
     for operation in problem["operations"]:
         lines.append(operation["name"])
-        of_cases = (peer for case in operation["cases"] for peer in case.get("peers", ()))
-        peers = list(dict.fromkeys([*operation["peers"], *of_cases]))
+        peers = peers_of(operation)
         summaries = operation.get("summaries", {})
         for kind, names in (("variants", operation["variants"]), ("peers", peers)):
             lines += [f"  {kind}: {', '.join(names)}"] if names else []

@@ -69,6 +69,11 @@ class Profile:
     sentence: str = ""
 
     @property
+    def account(self) -> str:
+        """The sentence, after the variant's name."""
+        return f"{self.variant}: {self.sentence}"
+
+    @property
     def launches(self) -> int:
         """Of all its kernels."""
         return sum(kernel.launches for kernel in self.kernels)

@@ -89,5 +89,5 @@ def blocks(explanation: Explanation) -> list[Block]:
     return [
         *found,
         Heading("Why"),
-        *(Text(f"{each.variant}: {each.sentence}") for each in explanation.variants),
+        *(Text(each.account) for each in explanation.variants),
     ]

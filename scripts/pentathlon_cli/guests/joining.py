@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pentathlon_cli import peers
-from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.campaign.bench import Bench, peers_of
 from pentathlon_cli.campaign.request import Request
 from pentathlon_cli.errors import BadInputError
 from pentathlon_cli.guests import linking, sources
@@ -38,6 +38,5 @@ def _refuse_taken_name(file: Path, bench: Bench) -> None:
     problem = bench.description["problem"]
     taken = [FLOOR, *peers.names(problem)]
     for operation in bench.description["operations"]:
-        taken += [*operation["variants"], *operation["peers"]]
-        taken += [peer for case in operation["cases"] for peer in case.get("peers", ())]
+        taken += [*operation["variants"], *peers_of(operation)]
     sources.refuse_taken_name(file, problem, taken)

@@ -38,7 +38,7 @@ def profile_section(explanation: Explanation, figures: InlineFigures) -> Profile
     title = tables.title(explanation)
     return ProfileSection(
         title,
-        [f"{each.variant}: {each.sentence}" for each in explanation.variants],
+        [each.account for each in explanation.variants],
         figures.add(_draw(points), f"Roofline: {title}") if points else None,
         tables.all_of(explanation),
     )

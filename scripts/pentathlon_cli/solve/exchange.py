@@ -1,7 +1,6 @@
 """The files and the process of one call of a solve binary, as docs/formats.md defines them."""
 
 import json
-import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,8 +13,6 @@ import numpy as np
 from pentathlon_cli import processes
 from pentathlon_cli.data.arrays import Array
 from pentathlon_cli.setup import gpus
-
-_THREAD_BINDING = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
 
 
 @dataclass(frozen=True)
@@ -68,8 +65,7 @@ class Exchange:
         patience: float | None = None,
     ) -> Ended:
         """A race binds OpenMP's threads as `run` does, unless the user has a say in it."""
-        is_ours = binds_threads and _THREAD_BINDING.keys().isdisjoint(os.environ)
-        variables = (_THREAD_BINDING if is_ours else {}) | gpus.environment()
+        variables = (processes.thread_binding() if binds_threads else {}) | gpus.environment()
         files = {**self.inputs, **{flag: self._file(flag) for flag in self.output_flags}}
         named = (f"{flag}={path}" for flag, path in files.items())
         command: processes.CommandLine = [binary, *self.words, *named, *flags]

@@ -33,9 +33,9 @@ class Scene:
     footprint: Array | None
 
 
-def _read_coordinates(role: str, source: Source, free: Array) -> inputs.Input:
+def _read_coordinates(role: str, source: Source, world: VoxelMap) -> inputs.Input:
     """By the columns' names where a header has them, since a third may be a heading or a time."""
-    is_flat = free.shape[2] == 1
+    is_flat = world.is_flat
     thirds = ("z",) if is_flat else ("z", *_HEIGHTS)
     given = inputs.read(role, source, [*(("x", "y", third) for third in thirds), ("x", "y")])
     names = given.content.column_names
@@ -51,16 +51,16 @@ def _read_coordinates(role: str, source: Source, free: Array) -> inputs.Input:
     return given
 
 
-def _triples(given: inputs.Input, free: Array) -> Array:
+def _triples(given: inputs.Input, world: VoxelMap) -> Array:
     """Rows of x, y and z, in the file's type."""
-    array, is_flat = given.array, free.shape[2] == 1
+    array, is_flat = given.array, world.is_flat
     if array.shape in ((0,), (0, 0)):
         return array.reshape(0, 3)
     if array.ndim == 2 and array.shape[1] == 3:
         return array
     if array.ndim == 2 and array.shape[1] == 2 and is_flat:
         return np.pad(array, ((0, 0), (0, 1)))
-    expected = "n×2 or n×3" if is_flat else f"n×3 for the {shape_text(free.shape)} map"
+    expected = "n×2 or n×3" if is_flat else f"n×3 for the {shape_text(world.free.shape)} map"
     transposed = array.ndim == 2 and len(array) in (2, 3)
     raise given.wrong_shape(f"{expected}{'; it may be transposed' if transposed else ''}")
 
@@ -74,9 +74,9 @@ def _read_rows(source: Source | None, count: int) -> Array:
     return rows
 
 
-def _read_footprint(source: Source, free: Array) -> Array:
-    given = _read_coordinates("footprint", source, free)
-    offsets = _triples(given, free)
+def _read_footprint(source: Source, world: VoxelMap) -> Array:
+    given = _read_coordinates("footprint", source, world)
+    offsets = _triples(given, world)
     if len(offsets) == 0:
         raise given.fault("the footprint is empty; it needs at least one offset")
     whole = given.whole_numbers(offsets, -_MOST_OFFSET, _MOST_OFFSET, "whole offsets in voxels")
@@ -85,8 +85,8 @@ def _read_footprint(source: Source, free: Array) -> Array:
 
 def _read_points(args: argparse.Namespace, world: VoxelMap) -> Array:
     """Rows of the positions that are not nodes may hold anything."""
-    positions = _read_coordinates("positions", args.positions, world.free)
-    table = _triples(positions, world.free)
+    positions = _read_coordinates("positions", args.positions, world)
+    table = _triples(positions, world)
     rows = _read_rows(args.nodes, len(table))
     points: Array = table[rows].astype(np.float64)
     if positions.array.shape[1:] == (2,):
@@ -124,7 +124,7 @@ def read_scene(args: argparse.Namespace) -> Scene:
     """The given nodes come before the drawn ones."""
     world = read_map(args)
     points = _read_points(args, world) if args.positions else np.empty((0, 3))
-    footprint = _read_footprint(args.footprint, world.free) if args.footprint else None
+    footprint = _read_footprint(args.footprint, world) if args.footprint else None
     if args.robot_radius is not None:
         footprint = robots.round_footprint(args.robot_radius, world)
     places = world.free if footprint is None else robots.places_that_fit(world.free, footprint)
