@@ -51,6 +51,11 @@ COMMANDS = {
         "show the kernels of each variant of a case, and what limits them",
         interpreter.ANALYSIS_MODULES,
     ),
+    "tune": Command(
+        "search for the tile shapes and thresholds that suit this machine",
+        interpreter.ANALYSIS_MODULES,
+        wanted=("psutil",),
+    ),
     "report": Command("write one HTML page about one or more runs", interpreter.REPORT_MODULES),
     "solve": Command(
         "solve a problem on your own data, or race the variants on it",

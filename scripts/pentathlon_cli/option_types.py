@@ -4,11 +4,18 @@ import argparse
 import math
 import re
 
+_MOST_MINUTES = 7 * 24 * 60
+
 
 def add_device_and_timeout(parser: argparse.ArgumentParser) -> None:
     """For the commands that start benchmark programs."""
-    parser.add_argument("--device", metavar="N", type=_device, help="the GPU, counted from 0")
+    add_device(parser)
     add_timeout(parser, "one row")
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    """Which GPU."""
+    parser.add_argument("--device", metavar="N", type=_device, help="the GPU, counted from 0")
 
 
 def add_timeout(parser: argparse.ArgumentParser, subject: str) -> None:
@@ -39,6 +46,15 @@ def percentage(text: str) -> float:
     """From 0, with or without its sign."""
     if not 0 <= (value := _number(text.removesuffix("%"))) < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not a percentage from 0")
+    return value
+
+
+def minutes(text: str) -> float:
+    """Above 0, and up to a week."""
+    if not 0 < (value := _number(text)) <= _MOST_MINUTES:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a number of minutes above 0 and up to {_MOST_MINUTES}"
+        )
     return value
 
 

@@ -98,7 +98,7 @@ def _interrupts_deferred() -> Iterator[None]:
     in_main_thread = threading.current_thread() is threading.main_thread()
     handlers = {
         number: signal.signal(number, lambda received, _: caught.append(received))
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM)
         if in_main_thread and callable(signal.getsignal(number))
     }
     try:

@@ -218,6 +218,21 @@ def test_the_examples_build_through_fetch_content_with_only_kokkos(
     )
 
 
+def test_a_tuning_reaches_the_installed_headers(settings, tmp_path):
+    tuning = {"format_version": 1, "device": "Abacus", "base": "generic_host"}
+    (tmp_path / "mine.json").write_text(json.dumps(tuning | {"entries": {"fetch.batch": 4}}))
+    run(
+        *("cmake", "-S", CHECKOUT, "-B", tmp_path / "build"),
+        *("-DPENTATHLON_BENCHMARKS=OFF", "-DPENTATHLON_DYNAMIC=OFF"),
+        f"-DPENTATHLON_TUNING={tmp_path / 'mine.json'}",
+        *(f"-D{name}={value}" for name, value in settings.items()),
+    )
+    run("cmake", "--install", tmp_path / "build", "--prefix", tmp_path)
+    source = """#include <pentathlon/tuning/tables.hpp>
+        static_assert(pentathlon::tuning::host.fetch.batch == 4);"""
+    run("c++", "-std=c++17", f"-I{tmp_path}/include", "-fsyntax-only", "-xc++", "-", input=source)
+
+
 def test_the_tarball_works_as_the_installed_package_does(
     installed, unpacked, build_project, has_device, tmp_path
 ):

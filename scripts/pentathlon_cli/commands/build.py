@@ -6,7 +6,9 @@ from pathlib import Path
 
 from pentathlon_cli import binaries
 from pentathlon_cli.backends import CUDA_PRESETS
+from pentathlon_cli.console import printable, say
 from pentathlon_cli.errors import EXIT_FINE, BadInputError
+from pentathlon_cli.tuning import devices, files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="build only this CMake target, such as benchmarks or solve_sort; may be repeated",
     )
+    tuning = parser.add_mutually_exclusive_group()
+    tuning.add_argument(
+        "--tuning",
+        metavar="FILE",
+        type=Path,
+        help="a file from `tune`, which the folder then keeps",
+    )
+    tuning.add_argument("--no-tuning", action="store_true", help="go back to the shipped tables")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,6 +50,13 @@ def run(args: argparse.Namespace) -> int:
                 f"--arch {args.arch} is for the {suited[0]} preset, not for {preset}"
             )
     build = binaries.chosen_build(preset, architecture=args.arch, into=args.into)
+    if args.tuning:
+        tuning = files.read(args.tuning)
+        if doubt := devices.doubt_about(tuning, build):
+            say(printable(f"pentathlon: warning: {args.tuning} {doubt}"))
+        build.set_tuning(tuning.to_json())
+    elif args.no_tuning:
+        build.set_tuning(None)
     build.update(args.target)
     print(f"Built the {build.preset} preset in {build.folder}")
     return EXIT_FINE

@@ -21,6 +21,7 @@ _BUILD_KEYS = (
     "compiler",
     "flags",
     "commit",
+    "tuning",
 )
 
 

@@ -34,6 +34,7 @@ _ENVIRONMENT = (
 )
 
 _UNFINISHED = "unfinished"
+_OWN_TUNING = "pentathlon-tuning.json"
 
 _Stamp = dict[str, object]
 
@@ -58,6 +59,23 @@ class Build:
             command = [*build_command(self.folder), "--target", *(targets or ["all"])]
             title = f"Building {', '.join(targets) or 'everything'}"
             run_step(title, command, self.folder / "build.log", inherit=[lock])
+
+    def set_tuning(self, text: str | None) -> None:
+        """Give this and later builds a copy of a tuning file, or take the copy away."""
+        self._refuse_another_projects_folder()
+        copy = self.folder / _OWN_TUNING
+        if text is None:
+            copy.unlink(missing_ok=True)
+        elif not copy.exists() or copy.read_text() != text:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with whole_file(copy) as partial:
+                partial.write_text(text)
+
+    def _tuning_file(self, cached: str) -> str:
+        """Without a copy of our own, a file that the user named to CMake stays."""
+        if (copy := self.folder / _OWN_TUNING).exists():
+            return str(copy)
+        return "" if Path(cached).name == _OWN_TUNING else cached
 
     @property
     def _stamp_file(self) -> Path:
@@ -135,10 +153,14 @@ class Build:
         now = settings | self._libraries()
         build_files = (self.folder / name for name in ("build.ninja", "Makefile"))
         cached = cmake_cache.variables(self.folder)
-        if now == last and cached and any(file.exists() for file in build_files):
+        last_tuning = cached.get("PENTATHLON_TUNING", "")
+        tuning = self._tuning_file(last_tuning)
+        is_current = now == last and tuning == last_tuning
+        if is_current and cached and any(file.exists() for file in build_files):
             return
         changed = [key for key in now if key in last and now[key] != last[key]]
         options = [] if "the preset" in changed else cmake_cache.users_choices(self.folder)
+        options.append(f"-DPENTATHLON_TUNING={tuning}")
         if self.preset in GPU_PRESETS:
             options.append(f"-D{self._architecture_variable}={self._architecture()}")
         generator = cached.get("CMAKE_GENERATOR") or toolchain.generator()

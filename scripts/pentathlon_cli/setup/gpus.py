@@ -83,6 +83,14 @@ def architecture(device: int = 0) -> str | None:
     return gpu.architecture if gpu else None
 
 
+def model(device: int = 0) -> str | None:
+    """Such as `NVIDIA H200`, or the architecture if nvidia-smi has no name for it."""
+    if not (gpu := _gpu(device)):
+        return None
+    query = ["nvidia-smi", f"--id={gpu.name}", "--query-gpu=name", "--format=csv,noheader"]
+    return (output_of(query) or "").strip() or gpu.architecture
+
+
 def refuse_missing(device: int, preset: str | None = None) -> None:
     """Raise if there are GPUs for the preset, but not as many as `device` needs."""
     if not device:

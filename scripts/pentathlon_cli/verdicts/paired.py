@@ -43,7 +43,7 @@ def _pair_means(moves: Moves) -> Moves:
     return np.sort((moves[first] + moves[second]) / 2)
 
 
-def _chance_if_alike(moves: Moves) -> float:
+def chance_if_alike(moves: Moves) -> float:
     """Of moves that lean at least this far towards slower."""
     return float(_tails(len(moves))[np.count_nonzero(_pair_means(moves) <= 0)])
 
@@ -68,7 +68,7 @@ def ratio_of(old: Row, new: Row, rows: int) -> Ratio:
     moves = _moves_of(old, new)
     means = _pair_means(moves)
     outside = max(int(np.count_nonzero(_tails(len(moves)) <= (1 - CONFIDENCE) / 2)) - 1, 0)
-    chance = min(_chance_if_alike(moves), _chance_if_alike(-moves))
+    chance = min(chance_if_alike(moves), chance_if_alike(-moves))
     interval = math.exp(means[outside]), math.exp(means[-1 - outside])
     return Ratio(math.exp(np.median(means)), interval, min(chance * _tests(rows), 1.0))
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -144,3 +145,15 @@ def test_other_peoples_folders_are_left_alone(project, tmp_path):
     (tmp_path / "CMakeCache.txt").write_text("CMAKE_PROJECT_NAME:STATIC=Theirs\n")
     with pytest.raises(BadInputError, match="a build folder of Theirs"):
         Build("openmp", tmp_path).update()
+
+
+def test_a_folder_keeps_its_tuning_until_it_is_taken_away(project):
+    project.update()
+    build = Build("openmp", project.folder)
+    build.set_tuning("mine")
+    assert project.update() == ["configure"]
+    assert Path(project.cached("PENTATHLON_TUNING")).read_text() == "mine"
+    assert project.update() == []
+    build.set_tuning(None)
+    assert project.update() == ["configure"]
+    assert project.cached("PENTATHLON_TUNING") == ""

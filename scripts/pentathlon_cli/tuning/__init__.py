@@ -1,0 +1,1 @@
+"""Tuning files, and the search that makes one."""

@@ -1,0 +1,66 @@
+"""Compiles a problem's benchmark program for each candidate."""
+
+import hashlib
+import json
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pentathlon_cli import layout
+from pentathlon_cli.files import whole_file
+from pentathlon_cli.setup.building import Build
+from pentathlon_cli.tuning.files import Tuning
+from pentathlon_cli.tuning.space import Entries
+
+
+def _digest(key: object) -> str:
+    return hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Programs:
+    """Those of one problem. All are made in one build folder, and copied to `folder`."""
+
+    build: Build
+    start: Tuning
+    problem: str
+    folder: Path
+
+    @classmethod
+    def open(cls, build: Build, start: Tuning, problem: str) -> "Programs":
+        """What an earlier search left is of use only with the same sources, device and base."""
+        roots = ("cmake", "kernels", "src", f"suites/{problem}")
+        files = sorted(file for root in roots for file in (layout.CHECKOUT / root).rglob("*.*"))
+        sources = [
+            hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file()
+        ]
+        key = _digest([sources, start.device, start.base, build.architecture])
+        return cls(build, start, problem, build.folder / "searches" / problem / key)
+
+    def path(self, entries: Entries) -> Path:
+        """Where the program with these entries is, once it has been compiled."""
+        return self.folder / _digest(entries) / f"bench_{self.problem}"
+
+    def has(self, *wanted: Entries) -> bool:
+        """Whether all of them have been compiled."""
+        return all(self.path(entries).exists() for entries in wanted)
+
+    def compiled(self, entries: Entries) -> Path:
+        """Raises EnvironmentFailedError if it does not compile."""
+        path = self.path(entries)
+        if not path.exists():
+            self.build.set_tuning(replace(self.start, entries=entries).to_json())
+            self.build.update([path.name])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with whole_file(path) as partial:
+                shutil.copy(self.build.folder / "bin" / path.name, partial)
+        return path
+
+    def keep_only(self, *wanted: Entries) -> None:
+        """Remove the other programs, since each takes tens of megabytes."""
+        for path in set(self.folder.glob("*/bench_*")) - set(map(self.path, wanted)):
+            shutil.rmtree(path.parent)
+
+    def remove_all(self) -> None:
+        """With what searches on other sources left."""
+        shutil.rmtree(self.folder.parent, ignore_errors=True)

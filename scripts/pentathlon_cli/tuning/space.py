@@ -1,0 +1,83 @@
+"""The search space: the entries that a tuning may set, and the shapes on which they are scored."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pentathlon_cli import layout
+from pentathlon_cli.errors import EnvironmentFailedError
+from pentathlon_cli.results.rows import AUTO, RowKey
+from pentathlon_cli.setup import toolchain
+
+Entries = Mapping[str, int]
+"""Values by the entries' names, such as `sort.tile_bytes`."""
+
+_LIBRARY = layout.CHECKOUT / "kernels"
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Entries that act on the same shapes. So one build can try a value from each group."""
+
+    problem: str
+    shapes: Mapping[str, Sequence[int]]
+    """Sizes by case."""
+    constants: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    thresholds: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """The sizes at which `auto` changes its variant."""
+
+    @property
+    def values(self) -> dict[str, Sequence[int]]:
+        """Those to try for each entry, in rising order."""
+        return {**self.constants, **self.thresholds}
+
+    @property
+    def rows(self) -> list[RowKey]:
+        """What a candidate is timed on."""
+        return [
+            RowKey(self.problem, case, AUTO, "cold", size)
+            for case, sizes in self.shapes.items()
+            for size in sizes
+        ]
+
+
+@cache
+def _space() -> dict[str, Any]:
+    return dict(json.loads((_LIBRARY / "pentathlon/tuning/search_space.json").read_bytes()))
+
+
+def bases() -> dict[str, str]:
+    """The shipped tables, each with its kind: `gpu` or `host`."""
+    return dict(_space()["bases"])
+
+
+def groups_of(base: str) -> list[Group]:
+    """The problems that compile soonest come first."""
+    return [Group(**group) for group in _space()[bases()[base]]]
+
+
+def shipped_values(base: str) -> dict[str, int]:
+    """What a table holds for each entry of the space. Only a compiler can read a table."""
+    names = [name for group in groups_of(base) for name in group.values]
+    prints = "".join(
+        f"std::cout << static_cast<long long>(pentathlon::tuning::{base}.{name}) << ' ';\n"
+        for name in names
+    )
+    source = (
+        f"#include <iostream>\n#include <pentathlon/tuning/{base}.hpp>\nint main() {{{prints}}}"
+    )
+    with tempfile.TemporaryDirectory(prefix="pentathlon-tune-") as scratch:
+        program = Path(scratch, "table")
+        program.with_suffix(".cpp").write_text(source)
+        command = [toolchain.host_compiler(), "-std=c++17", f"-I{_LIBRARY}", f"{program}.cpp"]
+        try:
+            subprocess.run([*command, "-o", program], check=True)
+            printed = subprocess.check_output([program])
+        except subprocess.CalledProcessError:
+            raise EnvironmentFailedError(f"cannot read the table {base}, as shown above") from None
+    return dict(zip(names, map(int, printed.split()), strict=True))
