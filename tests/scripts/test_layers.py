@@ -7,11 +7,12 @@ import pytest
 
 LIBRARY = Path(__file__).resolve().parents[2] / "kernels" / "pentathlon"
 PROBLEMS = sorted(path.parent.name for path in LIBRARY.glob("*/variants"))
+WRITTEN_BY_CMAKE = {"tuning/tuned.hpp"}
 
 
 def included(header):
     """The header and all of the library's that it includes."""
-    names = re.findall(r"#include <pentathlon/(.+)>", header.read_text())
+    names = set(re.findall(r"#include <pentathlon/(.+)>", header.read_text())) - WRITTEN_BY_CMAKE
     return {header}.union(*(included(LIBRARY / name) for name in names))
 
 
