@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from pentathlon_cli import binaries
@@ -54,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
         tuning = files.read(args.tuning)
         if doubt := devices.doubt_about(tuning, build):
             say(printable(f"pentathlon: warning: {args.tuning} {doubt}"))
-        build.set_tuning(tuning.to_json())
+        build = replace(build, tuning=tuning.to_json())
     elif args.no_tuning:
-        build.set_tuning(None)
+        build = replace(build, tuning="")
     build.update(args.target)
     print(f"Built the {build.preset} preset in {build.folder}")
     return EXIT_FINE

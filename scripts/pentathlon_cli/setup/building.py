@@ -46,6 +46,8 @@ class Build:
     preset: str
     folder: Path
     architecture: str | None = None
+    tuning: str | None = None
+    """The text of a tuning file, or "" for the shipped tables. None keeps what the folder has."""
 
     def update(self, targets: Sequence[str] = ()) -> None:
         """Install, configure and build whatever the `targets`, by default all, are missing."""
@@ -60,22 +62,18 @@ class Build:
             title = f"Building {', '.join(targets) or 'everything'}"
             run_step(title, command, self.folder / "build.log", inherit=[lock])
 
-    def set_tuning(self, text: str | None) -> None:
-        """Give this and later builds a copy of a tuning file, or take the copy away."""
-        self._refuse_another_projects_folder()
-        copy = self.folder / _OWN_TUNING
-        if text is None:
-            copy.unlink(missing_ok=True)
-        elif not copy.exists() or copy.read_text() != text:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with whole_file(copy) as partial:
-                partial.write_text(text)
-
     def _tuning_file(self, cached: str) -> str:
-        """Without a copy of our own, a file that the user named to CMake stays."""
-        if (copy := self.folder / _OWN_TUNING).exists():
-            return str(copy)
-        return "" if Path(cached).name == _OWN_TUNING else cached
+        """What PENTATHLON_TUNING is to be, after saving the folder's own copy of a new tuning."""
+        copy = self.folder / _OWN_TUNING
+        if self.tuning is None:
+            # The folder may have moved.
+            return str(copy) if Path(cached).name == _OWN_TUNING else cached
+        if not self.tuning:
+            return ""
+        if not copy.exists() or copy.read_text() != self.tuning:
+            with whole_file(copy) as partial:
+                partial.write_text(self.tuning)
+        return str(copy)
 
     @property
     def _stamp_file(self) -> Path:

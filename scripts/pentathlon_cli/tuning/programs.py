@@ -49,8 +49,8 @@ class Programs:
         """Raises EnvironmentFailedError if it does not compile."""
         path = self.path(entries)
         if not path.exists():
-            self.build.set_tuning(replace(self.start, entries=entries).to_json())
-            self.build.update([path.name])
+            candidate = replace(self.start, entries=entries)
+            replace(self.build, tuning=candidate.to_json()).update([path.name])
             path.parent.mkdir(parents=True, exist_ok=True)
             with whole_file(path) as partial:
                 shutil.copy(self.build.folder / "bin" / path.name, partial)

@@ -36,7 +36,7 @@ _LEAST_GAIN = 0.01
 
 _KEPT = "kept"
 _SLOWER = "slower"
-_NO_FASTER = "no faster"
+_UNCLEAR = "no clear gain"
 _FAILED = "passed over"
 
 
@@ -140,7 +140,7 @@ class Search:
                     outcome = _SLOWER if is_beaten else self.progress.outcomes.get(change)
                     if outcome is None:
                         yield distance, name, value
-                    if outcome != _NO_FASTER:
+                    if outcome != _UNCLEAR:
                         break
 
     def _next_changes(self) -> dict[str, int]:
@@ -177,7 +177,7 @@ class Search:
             if _is_slower(-moves, test):
                 winners[name] = changes[name]
             else:
-                outcome = _SLOWER if _is_slower(moves, test) else _NO_FASTER
+                outcome = _SLOWER if _is_slower(moves, test) else _UNCLEAR
                 self._record(
                     {name: changes[name]}, outcome, wording.change(np.exp(np.median(moves)))
                 )

@@ -149,11 +149,10 @@ def test_other_peoples_folders_are_left_alone(project, tmp_path):
 
 def test_a_folder_keeps_its_tuning_until_it_is_taken_away(project):
     project.update()
-    build = Build("openmp", project.folder)
-    build.set_tuning("mine")
-    assert project.update() == ["configure"]
+    Build("openmp", project.folder, tuning="mine").update()
+    assert project.events() == ["configure"]
     assert Path(project.cached("PENTATHLON_TUNING")).read_text() == "mine"
     assert project.update() == []
-    build.set_tuning(None)
-    assert project.update() == ["configure"]
+    Build("openmp", project.folder, tuning="").update()
+    assert project.events() == ["configure"]
     assert project.cached("PENTATHLON_TUNING") == ""

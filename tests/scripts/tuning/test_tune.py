@@ -36,7 +36,7 @@ class Machine:
         self.factor = lambda _entries, _row: 1
 
     def update(self, build, targets):
-        entries = json.loads((build.folder / "pentathlon-tuning.json").read_text())["entries"]
+        entries = json.loads(build.tuning)["entries"]
         if not self.compiles(entries):
             raise EnvironmentFailedError("Building failed")
         self.compiled.append((*targets, entries))
