@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <pentathlon/tuning/tables.hpp>
+
 #include "harness/errors.hpp"
 #include "harness/runtime.hpp"
 #include "suites/domain/entry.hpp"
@@ -151,10 +153,11 @@ TEST_P(Walks, LargeDomains) {
 TEST(WalksLarge, EveryWidthTakesTheTunedPath) {
   for_each_width([](auto zero) {
     using T = decltype(zero);
-    const harness::DeviceArray<T> memory(std::vector<T>(2 * 400 * 400));
-    const Array<T> array{memory.data(), {400, 400, 1}, {1, 400, 0}};
-    const Array<T> dense{memory.data() + 400 * 400, {397, 397, 1}, {1, 397, 0}};
-    const Bounds domain{{2, 2, 0}, {399, 399, 1}};
+    constexpr std::int64_t lines = 400 + pentathlon::tuning::gpu.domain.fewest_for_chunks / 397;
+    const harness::DeviceArray<T> memory(std::vector<T>(2 * lines * 400));
+    const Array<T> array{memory.data(), {400, lines, 1}, {1, 400, 0}};
+    const Array<T> dense{memory.data() + 400 * lines, {397, lines - 3, 1}, {1, 397, 0}};
+    const Bounds domain{{2, 2, 0}, {399, lines - 1, 1}};
     EXPECT_EQ(run_extract(array, domain, dense, "auto"), "tiled");
     EXPECT_EQ(run_insert(dense, domain, array, "auto"), "tiled");
     EXPECT_EQ(run_update(array, domain, "auto"), "tiled");

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <pentathlon/sort/variants/radix/digits.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 #include "suites/sort/workload.hpp"
 #include "tests/sort/awkward_keys.hpp"
@@ -59,7 +61,10 @@ TEST(SortRadix, KeysThatDifferInSomeBits) {
 }
 
 TEST(SortRadix, IsAutosChoiceForLargeInputsWithinOneCopyAndTenPercent) {
-  const Items<float> input{awkward_keys<float>((1 << 22) + 77, 2), positions((1 << 22) + 77)};
+  constexpr int size = std::max({1 << 22, pentathlon::tuning::gpu.sort.least_radix_pairs,
+                                 pentathlon::tuning::host.sort.least_radix_pairs}) +
+                       77;
+  const Items<float> input{awkward_keys<float>(size, 2), positions(size)};
   const DeviceItems<float> items(input);
   harness::release_workspace();
   const bool is_portable = harness::runs_on_gpu() && harness::backend_name() != "cuda";
