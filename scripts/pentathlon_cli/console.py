@@ -36,6 +36,11 @@ def say(message: str) -> None:
     print(f"{_CLEAR_LINE if sys.stderr.isatty() else ''}{message}", file=sys.stderr, flush=True)
 
 
+def say_warning(message: str) -> None:
+    """Print one, with a user's text in it made harmless."""
+    say(f"pentathlon: warning: {printable(message)}")
+
+
 def duration(seconds: float) -> str:
     """A length of time as `m:ss` or `h:mm:ss`."""
     minutes, rest = divmod(round(seconds), 60)

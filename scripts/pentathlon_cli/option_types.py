@@ -4,6 +4,7 @@ import argparse
 import math
 import re
 
+TIMEOUT_SECONDS = 120.0
 _MOST_MINUTES = 7 * 24 * 60
 
 
@@ -24,8 +25,8 @@ def add_timeout(parser: argparse.ArgumentParser, subject: str) -> None:
         "--timeout",
         metavar="SECONDS",
         type=_seconds,
-        default=120.0,
-        help=f"how long {subject} may take before it counts as hung (default: 120)",
+        default=TIMEOUT_SECONDS,
+        help=f"how long {subject} may take before it counts as hung (default: {TIMEOUT_SECONDS:g})",
     )
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -30,6 +31,7 @@ class Bench:
         #: The programs of the user's own kernels for this problem, by name.
         self.guests: dict[str, Bench] = {}
         self._descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor)
 
     @cached_property
     def description(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pentathlon_cli import binaries
 from pentathlon_cli.backends import CUDA_PRESETS
-from pentathlon_cli.console import printable, say
+from pentathlon_cli.console import say_warning
 from pentathlon_cli.errors import EXIT_FINE, BadInputError
 from pentathlon_cli.tuning import devices, files
 
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if args.tuning:
         tuning = files.read(args.tuning)
         if doubt := devices.doubt_about(tuning, build):
-            say(printable(f"pentathlon: warning: {args.tuning} {doubt}"))
+            say_warning(f"{args.tuning} {doubt}")
         build = replace(build, tuning=tuning.to_json())
     elif args.no_tuning:
         build = replace(build, tuning="")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pentathlon_cli import processes
+from pentathlon_cli.backends import CUDA_PRESETS
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import BadInputError, EnvironmentFailedError
 from pentathlon_cli.explain import nsight
@@ -24,11 +25,10 @@ def _traces(
     listing, traces = folder / "rows", folder / "traces"
     listing.write_text("".join(f"{row.key}\n" for row in rows))
     traces.write_text("")
-    flags = [*bench.flags, f"--rows={listing}", f"--trace={traces}"]
     with (
         (folder / "messages").open("wb") as messages,
         processes.child(
-            [*wrapper, bench.path, *flags],
+            [*wrapper, *bench.command(f"--rows={listing}", f"--trace={traces}")],
             stdout=processes.DISCARD,
             stderr=messages,
             environment=bench.environment,
@@ -67,7 +67,7 @@ def profiles_of(
     with tempfile.TemporaryDirectory(prefix="pentathlon-explain-") as scratch:
         folder = Path(scratch)
         traces = _traces(bench, rows, folder, [], patience)
-        if not bench.description["backend"].startswith("cuda"):
+        if bench.description["backend"] not in CUDA_PRESETS:
             missing = (
                 f"Nsight Compute serves CUDA, and this build is {bench.description['backend']}"
             )

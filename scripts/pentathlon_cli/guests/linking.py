@@ -4,12 +4,11 @@ Each file gets programs of its own. So two files may define the same names, and 
 a setting of the device reaches another variant.
 """
 
-import hashlib
 import json
 import re
 import shutil
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -62,14 +61,16 @@ def link(file: Path, binaries: Path, targets: Sequence[str]) -> Path:
         raise BadInputError(
             f"{file} is CUDA, and this build is not; a file of Kokkos alone may end in .cpp"
         )
-    settings = _digest(each for each in kit.iterdir() if each.suffix in (".cmake", ".txt", ".in"))
+    settings = cache.files_digest(
+        each for each in kit.iterdir() if each.suffix in (".cmake", ".txt", ".in")
+    )
     folder = cache.entry("kernels/kernel", [file, kit, settings])
     waiting = f"Waiting for another command that is compiling {printable(file.name)}"
     with locked(folder.with_suffix(".lock"), lambda: say(waiting)) as lock:
         stamp = _Stamp()
         with suppress(FileNotFoundError, ValueError, TypeError):
             stamp = _Stamp(**json.loads((folder / "stamp").read_text()))
-        is_compiled = stamp.contents == _digest([file, *map(Path, stamp.includes)])
+        is_compiled = stamp.contents == cache.files_digest([file, *map(Path, stamp.includes)])
         linked = stamp.libraries if is_compiled else {}
         libraries = {target: _libraries_of(kit, target) for target in targets}
         stale = [
@@ -91,17 +92,12 @@ def link(file: Path, binaries: Path, targets: Sequence[str]) -> Path:
         sources = [str(file), *(each for each in includes if each != str(folder / "guest.cpp"))]
         # A file that was saved meanwhile may not be the one that was compiled.
         if not any(started < Path(each).stat().st_mtime < time.time() for each in sources):
-            stamp = _Stamp(includes, _digest([file, *map(Path, includes)]), linked | libraries)
+            stamp = _Stamp(
+                includes, cache.files_digest([file, *map(Path, includes)]), linked | libraries
+            )
             with whole_file(folder / "stamp") as partial:
                 partial.write_text(json.dumps(asdict(stamp)))
     return folder
-
-
-def _digest(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in sorted(files):
-        digest.update(hashlib.sha256(file.read_bytes() if file.is_file() else b"").digest())
-    return digest.hexdigest()
 
 
 def _libraries_of(kit: Path, target: str) -> str:

@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pentathlon_cli.console import say
@@ -27,10 +27,22 @@ def log_file(name: str) -> Path:
     return root() / "logs" / f"{name}.log"
 
 
+def key_digest(key: object) -> str:
+    """A short name for `key`, which must convert to JSON."""
+    return hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode()).hexdigest()[:12]
+
+
+def files_digest(files: Iterable[Path]) -> str:
+    """Of their contents. One that is missing counts as empty."""
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        digest.update(hashlib.sha256(file.read_bytes() if file.is_file() else b"").digest())
+    return digest.hexdigest()
+
+
 def entry(name: str, key: object) -> Path:
     """The place of an entry that depends on everything in `key`, which must convert to JSON."""
-    digest = hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode()).hexdigest()
-    return root() / f"{name}-{digest[:12]}"
+    return root() / f"{name}-{key_digest(key)}"
 
 
 def fill(place: Path, make: Callable[[Path], Path]) -> Path:

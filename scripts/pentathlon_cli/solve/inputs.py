@@ -1,7 +1,6 @@
 """An input array with its file's name, and the checks that the operations share."""
 
 import math
-import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pentathlon_cli.console import printable
+from pentathlon_cli.console import printable, say_warning
 from pentathlon_cli.data import reading
 from pentathlon_cli.data.arrays import Array, Content, holds_real_numbers, shape_text
 from pentathlon_cli.errors import BadInputError, InputWarning, warn
@@ -23,7 +22,7 @@ def warnings_shown_on_success() -> Iterator[None]:
         warnings.simplefilter("always", InputWarning)
         yield
     for warning in caught:
-        print(f"pentathlon: warning: {printable(str(warning.message))}", file=sys.stderr)
+        say_warning(str(warning.message))
 
 
 def describe(array: Array) -> str:

@@ -1,20 +1,17 @@
 """Compiles a problem's benchmark program for each candidate."""
 
-import hashlib
-import json
 import shutil
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from pentathlon_cli import layout
+from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.files import whole_file
+from pentathlon_cli.setup import cache
 from pentathlon_cli.setup.building import Build
 from pentathlon_cli.tuning.files import Tuning
 from pentathlon_cli.tuning.space import Entries
-
-
-def _digest(key: object) -> str:
-    return hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -30,16 +27,20 @@ class Programs:
     def open(cls, build: Build, start: Tuning, problem: str) -> "Programs":
         """What an earlier search left is of use only with the same sources, device and base."""
         roots = ("cmake", "kernels", "src", f"suites/{problem}")
-        files = sorted(file for root in roots for file in (layout.CHECKOUT / root).rglob("*.*"))
-        sources = [
-            hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file()
-        ]
-        key = _digest([sources, start.device, start.base, build.architecture])
+        files = (file for root in roots for file in (layout.CHECKOUT / root).rglob("*.*"))
+        key = cache.key_digest(
+            [cache.files_digest(files), start.device, start.base, build.architecture]
+        )
         return cls(build, start, problem, build.folder / "searches" / problem / key)
 
     def path(self, entries: Entries) -> Path:
         """Where the program with these entries is, once it has been compiled."""
-        return self.folder / _digest(entries) / f"bench_{self.problem}"
+        return self.folder / cache.key_digest(entries) / f"bench_{self.problem}"
+
+    @cached_property
+    def case_names(self) -> list[str]:
+        """Those of the shipped table's program, which must have been compiled."""
+        return Bench(self.path({})).case_names
 
     def has(self, *wanted: Entries) -> bool:
         """Whether all of them have been compiled."""

@@ -11,10 +11,9 @@ import numpy as np
 from pentathlon_cli.campaign.attempt import attempt
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import WrongResultError
+from pentathlon_cli.option_types import TIMEOUT_SECONDS
 from pentathlon_cli.results.rows import RowKey
 from pentathlon_cli.verdicts.statistics import Moves
-
-_PATIENCE_SECONDS = 120
 
 
 class CandidateFailedError(Exception):
@@ -77,7 +76,7 @@ class Timer:
 
     def _add_round(self, bench: Bench, rows: Sequence[RowKey], times: Times) -> None:
         flags = [f"--round={self.fingerprints}"]
-        outcome = attempt(bench, rows, flags, _PATIENCE_SECONDS, self.show)
+        outcome = attempt(bench, rows, flags, TIMEOUT_SECONDS, self.show)
         if outcome.interrupted:
             raise KeyboardInterrupt
         if outcome.failure:

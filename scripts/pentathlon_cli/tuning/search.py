@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.files import whole_file
 from pentathlon_cli.results.rows import RowKey
@@ -106,8 +105,7 @@ class Search:
 
     def served(self, rows: Iterable[RowKey]) -> list[RowKey]:
         """Each once, if the build has its case. The graph's need Kokkos Kernels."""
-        cases = Bench(self.programs.path({})).case_names
-        return [row for row in dict.fromkeys(rows) if row.case in cases]
+        return [row for row in dict.fromkeys(rows) if row.case in self.programs.case_names]
 
     def give_up_changes(self, cause: str) -> None:
         """Go back to the shipped table."""

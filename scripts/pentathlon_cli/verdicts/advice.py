@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pentathlon_cli.results.rows import AUTO
+from pentathlon_cli.results.rows import AUTO, Row
 from pentathlon_cli.verdicts import ranking_tables, wording
-from pentathlon_cli.verdicts.ranking import AUTO_ALLOWANCE, Ranking, Standings
+from pentathlon_cli.verdicts.ranking import AUTO_ALLOWANCE, Point, Ranking, Standings
 
 #: Up to this multiple of the floor, little is left to gain.
 _NEAR_THE_FLOOR = 1.25
@@ -43,14 +43,16 @@ def _some(parts: Sequence[str], separator: str = "; ") -> str:
     return separator.join([*parts[:_MOST_NAMED], *rest])
 
 
+def _beats_auto(point: Point) -> Row | None:
+    best = point.fastest("variant")
+    if point.auto_lags and best and point.auto and point.is_clearly_ahead(best, point.auto):
+        return best
+    return None
+
+
 def _better_than_auto(ranking: Ranking) -> list[str]:
-    sizes: dict[str, list[int]] = {}
-    for point in ranking.points:
-        best = point.fastest("variant")
-        if point.auto_lags and best and point.auto and point.is_clearly_ahead(best, point.auto):
-            sizes.setdefault(best.key.variant, []).append(point.size)
-    measured = [point.size for point in ranking.points]
-    return [f"{name} at {wording.sizes(won, measured)}" for name, won in sizes.items()]
+    won = ranking_tables.sizes_won(ranking, _beats_auto)
+    return [f"{name} at {sizes}" for name, sizes in won.items()]
 
 
 def _choice(cases: Sequence[Ranking]) -> str:

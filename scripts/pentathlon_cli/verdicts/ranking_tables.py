@@ -1,6 +1,7 @@
 """The tables of one run, which the terminal, Markdown and the report share."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from pentathlon_cli.results.rows import AUTO, Row, other_mode
@@ -76,17 +77,20 @@ def _against_peers(point: Point, best: Row | None) -> Text | str:
     return Text(f"{text}, which beats all variants", "caution") if point.winning_peer else text
 
 
-def peer_wins(ranking: Ranking) -> str:
-    """As in "the peer cub_radix beats all variants at 2^24", or nothing."""
+def sizes_won(ranking: Ranking, winner: Callable[[Point], Row | None]) -> dict[str, str]:
+    """For each variant or peer that `winner` names at some size, those sizes in words."""
     sizes: dict[str, list[int]] = {}
     for point in ranking.points:
-        if peer := point.winning_peer:
-            sizes.setdefault(peer.key.variant, []).append(point.size)
+        if row := winner(point):
+            sizes.setdefault(row.key.variant, []).append(point.size)
     measured = [point.size for point in ranking.points]
-    return "; ".join(
-        f"the peer {name} beats all variants at {wording.sizes(won, measured)}"
-        for name, won in sizes.items()
-    )
+    return {name: wording.sizes(won, measured) for name, won in sizes.items()}
+
+
+def peer_wins(ranking: Ranking) -> str:
+    """As in "the peer cub_radix beats all variants at 2^24", or nothing."""
+    won = sizes_won(ranking, lambda point: point.winning_peer)
+    return "; ".join(f"the peer {name} beats all variants at {won[name]}" for name in won)
 
 
 def winners_by_size(standings: Standings, mode: str) -> Table:
