@@ -93,3 +93,9 @@ def test_a_child_is_stopped_without_psutil(monkeypatch):
     with processes.child(["sleep", "600"]) as child:
         pass
     assert child.returncode < 0
+
+
+@pytest.mark.parametrize("name", ["build", "list", "new", "run", "test"])
+def test_a_command_that_asks_for_no_module_loads_without_any(checkout, name):
+    command = [sys.executable, "-S", "-c", f"import pentathlon_cli.commands.{name}"]
+    subprocess.run(command, env={"PYTHONPATH": checkout / "scripts"}, check=True)

@@ -12,8 +12,18 @@ from pentathlon_cli.campaign.attempt import attempt
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import WrongResultError
 from pentathlon_cli.option_types import TIMEOUT_SECONDS
-from pentathlon_cli.results.rows import RowKey
+from pentathlon_cli.results.rows import AUTO, RowKey
+from pentathlon_cli.tuning.space import Group
 from pentathlon_cli.verdicts.statistics import Moves
+
+
+def rows_of(group: Group) -> list[RowKey]:
+    """What a change to one of its entries is timed on."""
+    return [
+        RowKey(group.problem, case, AUTO, "cold", size)
+        for case, sizes in group.shapes.items()
+        for size in sizes
+    ]
 
 
 class CandidateFailedError(Exception):

@@ -17,7 +17,7 @@ from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.files import whole_file
 from pentathlon_cli.results.rows import RowKey
 from pentathlon_cli.tuning.programs import Programs
-from pentathlon_cli.tuning.rounds import CandidateFailedError, Timer, Turns
+from pentathlon_cli.tuning.rounds import CandidateFailedError, Timer, Turns, rows_of
 from pentathlon_cli.tuning.space import Entries, Group
 from pentathlon_cli.verdicts import paired, wording
 from pentathlon_cli.verdicts.statistics import Moves
@@ -156,7 +156,7 @@ class Search:
         is_final = test is _CONFIRMATION
         changed = {name: group for group in self.groups for name in changes if name in group.values}
         scored = self.groups if is_final else changed.values()
-        rows = self.served(row for group in scored for row in group.rows)
+        rows = self.served(row for group in scored for row in rows_of(group))
         self._tell(f"{'confirming' if is_final else 'trying'} {', '.join(_words(changes))}")
         old = self.programs.compiled(self.progress.kept)
         try:
@@ -194,7 +194,7 @@ class Search:
     @staticmethod
     def _moves(turns: Turns, group: Group, name: str = "") -> Moves:
         """A threshold acts only where it changes the variant. Other rows would add their noise."""
-        rows = [row for row in group.rows if row in turns.old.us]
+        rows = [row for row in rows_of(group) if row in turns.old.us]
         if name in group.thresholds:
             rows = [row for row in rows if turns.old.picked[row] != turns.new.picked[row]]
         return turns.moves(rows) if rows else np.zeros(1)

@@ -11,7 +11,6 @@ from typing import Any
 
 from pentathlon_cli import layout
 from pentathlon_cli.errors import EnvironmentFailedError
-from pentathlon_cli.results.rows import AUTO, RowKey
 from pentathlon_cli.setup import toolchain
 
 Entries = Mapping[str, int]
@@ -35,15 +34,6 @@ class Group:
     def values(self) -> dict[str, Sequence[int]]:
         """Those to try for each entry, in rising order."""
         return {**self.constants, **self.thresholds}
-
-    @property
-    def rows(self) -> list[RowKey]:
-        """What a candidate is timed on."""
-        return [
-            RowKey(self.problem, case, AUTO, "cold", size)
-            for case, sizes in self.shapes.items()
-            for size in sizes
-        ]
 
 
 @cache

@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.results.rows import AUTO, RowKey
-from pentathlon_cli.tuning.rounds import CandidateFailedError
+from pentathlon_cli.tuning.rounds import CandidateFailedError, rows_of
 from pentathlon_cli.tuning.search import Search
 from pentathlon_cli.verdicts import wording
 from pentathlon_cli.verdicts.blocks import Block, Text, section, table
@@ -32,11 +32,11 @@ class Comparison:
 def _other_sizes(search: Search) -> list[RowKey]:
     """The cases of the changed groups, or else of the first, at sizes between the tuned ones."""
     changed = [g for g in search.groups if not g.values.keys().isdisjoint(search.progress.kept)]
-    seen = {row for group in search.groups for row in group.rows}
+    seen = {row for group in search.groups for row in rows_of(group)}
     rows = (
         row._replace(size=row.size * 7 // 8 + 1)
         for group in changed or search.groups[:1]
-        for row in group.rows
+        for row in rows_of(group)
     )
     return search.served(row for row in rows if row not in seen)
 

@@ -103,7 +103,9 @@ def test_the_closing_table_has_only_shapes_that_the_search_did_not(machine):
     shown = [line.split() for line in machine.stdout.splitlines() if "sort/" in line]
     shapes = {(case, size.replace(",", "")) for case, size, *_ in shown}
     assert {("sort/long", "701"), ("sort/survey-1", "77")} <= shapes
-    assert shapes.isdisjoint((f"sort/{r.case}", str(r.size)) for g in GROUPS for r in g.rows)
+    assert shapes.isdisjoint(
+        (f"sort/{r.case}", str(r.size)) for g in GROUPS for r in rounds.rows_of(g)
+    )
 
 
 @pytest.mark.parametrize("status", ["wrong", "failed", "skipped"])
@@ -193,14 +195,14 @@ def test_the_search_space_names_real_cases_and_each_entry_once(build_dir, base):
     for group in groups:
         program = Bench(build_dir / "bin" / f"bench_{group.problem}")
         assert set(group.shapes) - {"graph"} <= set(program.case_names)
-        assert len(group.rows) > 1
+        assert len(rounds.rows_of(group)) > 1
     names = [name for group in groups for name in group.values]
     assert len(names) == len(set(names))
 
 
 def test_a_real_program_is_timed_on_a_groups_rows(runnable_build, tmp_path):
     program = runnable_build / "bin" / "bench_resolve"
-    rows = space.Group("resolve", {"j3-c10": [5, 9], "j32-c10": [3]}).rows
+    rows = rounds.rows_of(space.Group("resolve", {"j3-c10": [5, 9], "j32-c10": [3]}))
     timer = rounds.Timer(None, tmp_path / "fingerprints", lambda _row: None)
     turns = timer.take_turns(program, program, rows, 2)
     assert list(turns.new.us) == rows
