@@ -214,6 +214,26 @@ TEST_P(VisibilityLines, LongLinesOnEachAxis) {
   }
 }
 
+/// From 2^15 steps on, a conservative line is walked crossing by crossing.
+TEST(VisibilityLinesLarge, ConservativeLinesAroundTheLongestForStretches) {
+  harness::Random random(6);
+  World world = open_world({32'800, 5, 5});
+  world.is_conservative = true;
+  add_boxes(world, 20, 1, random);
+  std::vector<Position> starts;
+  std::vector<Position> ends;
+  for (int k = 0; k < 96; ++k) {
+    starts.push_back(centre_of(world, {1, random.between(1, 5), random.between(1, 5)}));
+    ends.push_back(centre_of(world, {32'766 + k % 6, random.between(1, 5), random.between(1, 5)}));
+  }
+  std::vector<std::uint8_t> expected(starts.size());
+  std::transform(starts.begin(), starts.end(), ends.begin(), expected.begin(),
+                 [&](const Position& a, const Position& b) { return is_visible(world, a, b); });
+  EXPECT_EQ(std::set(expected.begin(), expected.end()).size(), 2U);
+  EXPECT_EQ(flags_of(upload(world), starts, ends, "bitmap"), expected);
+  EXPECT_EQ(flags_of(upload(world), ends, starts, "bitmap"), expected);
+}
+
 /// Any voxel of a long, steep line that the stepping got wrong would lie in the wall.
 TEST_P(VisibilityLines, LargeCorridorsOneVoxelWide) {
   World world = open_world({8193, 1100, 1});

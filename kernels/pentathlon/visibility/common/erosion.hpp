@@ -2,6 +2,7 @@
 
 // From the bits of the free voxels to those at which the whole footprint is free.
 
+#include <algorithm>
 #include <cstdint>
 #include <pentathlon/backend/launch.hpp>
 #include <pentathlon/visibility/common/erosion_plan.hpp>
@@ -22,11 +23,67 @@ PENTATHLON_INLINE std::uint32_t bits_from(const std::uint32_t* row, std::int64_t
   return static_cast<std::uint32_t>((high << 32U | low) >> (x & 31));
 }
 
-/// An ErosionPass, with a thread for each word.
-struct ErodeKernel {
-  Voxel extent;
+/// A thread's word of the map.
+struct WordPlace {
+  std::uint32_t row_words;
+  std::uint32_t row;
+  std::int64_t x;
+  std::uint32_t y;
+  std::uint32_t z;
+
+  PENTATHLON_INLINE WordPlace(const Voxel& extent, std::uint32_t word)
+      : row_words(support::ceil_div(extent.x, 32)),
+        row(word / row_words),
+        x(std::int64_t{word % row_words} * 32),
+        y(row % extent.y),
+        z(row / extent.y) {}
+
+  /// Whether the row that lies `offset` away is in the map. A sum below 0 wraps to one outside it.
+  PENTATHLON_INLINE bool has_row(const Voxel& extent, const Voxel& offset) const {
+    return y + offset.y < static_cast<std::uint32_t>(extent.y) &&
+           z + offset.z < static_cast<std::uint32_t>(extent.z);
+  }
+};
+
+/// One pass over all offsets, with a thread for each word.
+struct ErodeByOffsets {
+  RawMap map;
   const std::uint32_t* free;
-  const Voxel* offsets;
+  std::uint32_t* eroded;
+
+  PENTATHLON_INLINE void operator()(std::int64_t item) const {
+    const WordPlace at(map.extent, static_cast<std::uint32_t>(item));
+    std::uint32_t clear = ~0U;
+    for (int k = 0; k < map.footprint_size && clear != 0; ++k) {
+      const Voxel offset = map.footprint[k];
+      const std::uint32_t row =
+          at.row + offset.y + offset.z * static_cast<std::uint32_t>(map.extent.y);
+      clear &= at.has_row(map.extent, offset)
+                   ? bits_from(free + row * at.row_words, at.row_words, at.x + offset.x)
+                   : 0;
+    }
+    eroded[item] = clear;
+  }
+};
+
+/// An offset, as voxels along a row and words from that row to another, modulo 2^32.
+struct Shift {
+  int x;
+  std::uint32_t words;
+};
+
+/// An ErosionPass, with a thread for each word.
+struct ErodeByRuns {
+  static constexpr int batch = 8;
+
+  Voxel extent;
+  /// The corners of the footprint's box.
+  Voxel least;
+  Voxel most;
+  const std::uint32_t* free;
+  /// The first `runs` of them have no x.
+  const Shift* shifts;
+  int runs;
   int count;
   /// Null in the first pass.
   const std::uint32_t* before;
@@ -34,45 +91,45 @@ struct ErodeKernel {
   std::uint32_t* eroded;
 
   PENTATHLON_INLINE void operator()(std::int64_t item) const {
-    const auto row_words = static_cast<std::uint32_t>(support::ceil_div(extent.x, 32));
-    const auto depth = static_cast<std::uint32_t>(extent.y);
-    const std::uint32_t row = static_cast<std::uint32_t>(item) / row_words;
-    const std::uint32_t word = static_cast<std::uint32_t>(item) % row_words;
-    const std::int64_t x = std::int64_t{word} * 32;
-    std::uint32_t clear = before == nullptr ? ~0U : before[item];
+    const auto word = static_cast<std::uint32_t>(item);
+    const WordPlace at(extent, word);
+    const std::uint32_t start = at.row * at.row_words;
+    std::uint32_t clear = before == nullptr ? ~0U : before[word];
+    if (!at.has_row(extent, least) || !at.has_row(extent, most)) clear = 0;
     for (int k = 1; k <= growth && clear != 0; ++k) {
-      clear &= bits_from(before + row * row_words, row_words, x - k) &
-               bits_from(before + row * row_words, row_words, x + k);
+      clear &= bits_from(before + start, at.row_words, at.x - k) &
+               bits_from(before + start, at.row_words, at.x + k);
     }
-    for (int k = 0; k < count && clear != 0; ++k) {
-      const Voxel offset = offsets[k];
-      // A sum below 0 wraps to one outside the map.
-      const std::uint32_t y = row % depth + offset.y;
-      const std::uint32_t z = row / depth + offset.z;
-      if (y >= depth || z >= static_cast<std::uint32_t>(extent.z)) {
-        clear = 0;
-      } else {
-        const std::uint32_t* const other = free + (z * depth + y) * row_words;
-        clear &= offset.x == 0 ? other[word] : bits_from(other, row_words, x + offset.x);
+    for (int first = 0; first < runs && clear != 0; first += batch) {
+      PENTATHLON_UNROLL
+      for (int k = first; k < first + batch; ++k) {
+        if (k < runs) clear &= free[word + shifts[k].words];
       }
     }
-    eroded[item] = clear;
+    for (int k = runs; k < count && clear != 0; ++k)
+      clear &= bits_from(free + (start + shifts[k].words), at.row_words, at.x + shifts[k].x);
+    eroded[word] = clear;
   }
 };
 
-/// Queues the copy of `offsets` to memory of `home`.
-template <class Exec>
-const Voxel* upload_offsets(const Exec& exec, const char* label,
-                            const std::vector<std::array<int, 3>>& offsets, Workspace<Exec>& home,
-                            Workspace<Exec>& temporary) {
-  auto* staged = temporary.template pinned<Voxel>(exec, label, offsets.size());
-  auto* copy = home.template get<Voxel>(exec, label, offsets.size());
-  for (std::size_t k = 0; k < offsets.size(); ++k) {
-    staged[k] = {offsets[k][0], offsets[k][1], offsets[k][2]};
-  }
-  backend::launch_range(
-      label, exec, static_cast<std::int64_t>(offsets.size()),
-      KOKKOS_LAMBDA(std::int64_t k) { copy[k] = staged[k]; });
+template <class T>
+struct CopyElements {
+  const T* from;
+  T* to;
+
+  PENTATHLON_INLINE void operator()(std::int64_t k) const { to[k] = from[k]; }
+};
+
+/// Queues the copy of `convert(offset)` for each of `offsets` to memory of `home`.
+template <class T, class Exec, class Convert>
+const T* upload_offsets(const Exec& exec, const char* label,
+                        const std::vector<std::array<int, 3>>& offsets, Workspace<Exec>& home,
+                        Workspace<Exec>& temporary, const Convert& convert) {
+  T* const staged = temporary.template pinned<T>(exec, label, offsets.size());
+  T* const copy = home.template get<T>(exec, label, offsets.size());
+  std::transform(offsets.begin(), offsets.end(), staged, convert);
+  backend::launch_range(label, exec, static_cast<std::int64_t>(offsets.size()),
+                        CopyElements<T>{staged, copy});
   return copy;
 }
 
@@ -82,23 +139,37 @@ void erode(const Exec& exec, const RawMap& map, const Footprint& footprint,
            Workspace<Exec>& temporary, const std::uint32_t* free, std::uint32_t* eroded) {
   const char* label = "pentathlon::visibility::erode";
   const std::int64_t words = words_of(map.extent);
-  ErodeKernel kernel{map.extent, free, map.footprint, map.footprint_size, nullptr, 0, eroded};
   const std::vector<ErosionPass> passes = plan_erosion(footprint);
-  if (passes.empty()) return backend::launch_range(label, exec, words, kernel);
+  if (passes.empty())
+    return backend::launch_range(label, exec, words, ErodeByOffsets{map, free, eroded});
 
   std::vector<std::array<int, 3>> offsets;
   for (const ErosionPass& pass : passes) {
     offsets.insert(offsets.end(), pass.offsets.begin(), pass.offsets.end());
   }
-  kernel.offsets =
-      upload_offsets(exec, "pentathlon::visibility::runs", offsets, temporary, temporary);
+  const Voxel corner{0, offsets[0][1], offsets[0][2]};
+  ErodeByRuns kernel{map.extent, corner, corner, free, nullptr, 0, 0, nullptr, 0, eroded};
+  for (const auto& [x, y, z] : offsets) {
+    kernel.least = {0, std::min(kernel.least.y, y), std::min(kernel.least.z, z)};
+    kernel.most = {0, std::max(kernel.most.y, y), std::max(kernel.most.z, z)};
+  }
+  const std::uint32_t row_words = support::ceil_div(map.extent.x, 32);
+  const std::uint32_t layer_words = row_words * map.extent.y;
+  kernel.shifts = upload_offsets<Shift>(
+      exec, "pentathlon::visibility::runs", offsets, temporary, temporary,
+      [&](const std::array<int, 3>& offset) {
+        return Shift{offset[0], offset[1] * row_words + offset[2] * layer_words};
+      });
   auto* other = temporary.template get<std::uint32_t>(exec, label, words);
   if (passes.size() % 2 == 0) std::swap(kernel.eroded, other);
   for (const ErosionPass& pass : passes) {
+    const auto has_x = [](const std::array<int, 3>& offset) { return offset[0] != 0; };
+    kernel.runs = static_cast<int>(std::find_if(pass.offsets.begin(), pass.offsets.end(), has_x) -
+                                   pass.offsets.begin());
     kernel.count = static_cast<int>(pass.offsets.size());
     kernel.growth = pass.growth;
     backend::launch_range(label, exec, words, kernel);
-    kernel.offsets += kernel.count;
+    kernel.shifts += kernel.count;
     kernel.before = kernel.eroded;
     std::swap(kernel.eroded, other);
   }

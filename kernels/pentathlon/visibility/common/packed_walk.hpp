@@ -5,6 +5,7 @@
 // line they are.
 
 #include <cstdint>
+#include <pentathlon/visibility/common/conservative_stretch.hpp>
 #include <pentathlon/visibility/common/conservative_walk.hpp>
 #include <pentathlon/visibility/common/dda.hpp>
 #include <pentathlon/visibility/common/packed_map.hpp>
@@ -63,6 +64,7 @@ PENTATHLON_INLINE bool is_stretch_clear(const PackedMapFor<Lines::formula>& map,
 PENTATHLON_INLINE bool is_stretch_clear(const PackedMapFor<Lines::conservative>& map,
                                         const Voxel& a, const Voxel& b, int skipped,
                                         const Dda& /*dda*/, int first) {
+  if (has_short_stretches(map, a, b)) return is_short_stretch_clear(map, a, b, skipped + first);
   return walk_conservatively(map, a, b, skipped + first, skipped + first + stretch + 1);
 }
 

@@ -92,7 +92,10 @@ void attach_footprint(const Exec& exec, const Footprint& footprint, Workspace<Ex
   const std::size_t size = footprint.offsets.size();
   if (size == 1 && footprint.offsets[0] == std::array<int, 3>{0, 0, 0}) return;
   map.footprint =
-      upload_offsets(exec, "pentathlon::visibility::footprint", footprint.offsets, home, temporary);
+      upload_offsets<Voxel>(exec, "pentathlon::visibility::footprint", footprint.offsets, home,
+                            temporary, [](const std::array<int, 3>& offset) {
+                              return Voxel{offset[0], offset[1], offset[2]};
+                            });
   map.footprint_size = static_cast<int>(size);
 }
 
