@@ -76,6 +76,11 @@ struct GpuSort {
   Tile radix_wide{512, 18};
   /// A team counts the digits of several tiles once there are this many for each multiprocessor.
   int radix_counting_teams = 4;
+  /// From this many keys of 8 bytes, `radix` sorts by a prefix alone if a key's run of equal
+  /// prefixes is no longer than this on average.
+  int least_for_prefixes = 4096;
+  int longest_prefix_run = 16;
+  Tile prefix_ranking{256, 4};
   /// `auto` takes `radix` from this many keys of up to 4 bytes alone, of those with values, and of
   /// 8 bytes with values.
   int least_radix_keys = 1 << 21;
@@ -102,6 +107,14 @@ struct Ring {
   int carveout;
 };
 
+/// A thread's outputs where there are several inputs, and the most registers that it gets.
+struct Block {
+  int threads;
+  int height;
+  int depth;
+  int registers;
+};
+
 struct GpuStencil {
   int naive_tile = 256;
   int naive_height = 4;
@@ -111,6 +124,7 @@ struct GpuStencil {
   int taps_per_pass = 40;
   /// Of a strip of `registers`.
   int direct_height = 4;
+  Block block{128, 4, 2, 128};
 
   /// Wide, low tiles suit memory best, and high ones load their halo least often.
   Columns usual{256, 16, 57};

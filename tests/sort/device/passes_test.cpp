@@ -80,6 +80,58 @@ TEST(SortPasses, ByDigitsInHalfTiles) {
   EXPECT_TRUE(same_bits(items.values.to_host(), expected_order(input.keys, false)));
 }
 
+/// Sorts `keys`, and returns the digits of the prefix that served, or 0.
+template <class Order, class Key>
+int sort_by_prefix(const std::vector<Key>& keys) {
+  const Items<Key> input{keys, positions(keys.size())};
+  const DeviceItems<Key> items(input);
+  harness::release_workspace();
+  const inner::Call<harness::Exec, inner::Sequence<Order, Value>> call{
+      harness::exec(),
+      harness::workspace(),
+      {{0}, {items.keys.data()}, {items.values.data()}},
+      static_cast<inner::Index>(keys.size())};
+  inner::radix_sort_in_tiles<inner::TileShape<256, 20>>(call, 1);
+  const std::vector<Value> order = expected_order(keys, false);
+  EXPECT_TRUE(same_bits(items.keys.to_host(), permuted(keys, order)));
+  EXPECT_TRUE(same_bits(items.values.to_host(), order));
+
+  constexpr int most = inner::most_radix_passes<std::uint64_t>;
+  const auto digits = Kokkos::create_mirror_view_and_copy(
+      Kokkos::HostSpace(),
+      harness::Borrowed<inner::Digit*, Kokkos::LayoutLeft>(
+          call.template temporary<inner::Digit>("pentathlon::sort::digits", most + 1), most + 1));
+  return digits(most).passes == 0 ? 0 : digits(1).passes - 1;
+}
+
+TEST(SortPasses, ByAPrefixWhereItsRunsAreShort) {
+  using Order = inner::IntegerOrder<std::uint64_t>;
+  // Keys come in threes that share their `tied` highest bits, and all share `crowded` below the
+  // top.
+  const auto keys = [](int tied, int crowded) {
+    harness::Random random(5);
+    std::vector<std::uint64_t> made(30'001);
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      const std::uint64_t low = (random.bits() & 0xf0000000000000ffU) >> tied;
+      made[i] = i < 10'000 ? random.bits() >> crowded : made[i - 10'000] ^ low;
+    }
+    made[7] = ~std::uint64_t{0};
+    return made;
+  };
+  EXPECT_EQ(sort_by_prefix<Order>(keys(50, 0)), 3);
+  EXPECT_EQ(sort_by_prefix<Order>(keys(61, 0)), 3);
+  EXPECT_EQ(sort_by_prefix<Order>(keys(50, 24)), 5);
+  EXPECT_EQ(sort_by_prefix<Order>(keys(50, 42)), 0);
+}
+
+TEST(SortPasses, ByAPrefixOfDoubles) {
+  std::vector<double> keys = harness::random_vector<double>(
+      20'000, 6, [](harness::Random& random) { return random.unit() - 0.5; });
+  const std::vector<double> special = extremes<double>();
+  for (std::size_t k = 0; k < special.size(); ++k) keys[k * 1000] = special[k];
+  EXPECT_EQ(sort_by_prefix<inner::FloatOrder<double>>(keys), 3);
+}
+
 /// Tiles of `Shape`, whose classes are `classes`, sort segments and the lines of matrices.
 template <class Shape>
 void expect_sorts_in_rows(const inner::SizeClasses& classes) {

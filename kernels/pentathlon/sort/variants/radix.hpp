@@ -12,7 +12,8 @@
 // 2. Scan the counts, digit by digit and within that tile by tile, which gives each its place.
 // 3. Sort each tile by the digit in shared memory, and write its runs to their places.
 //
-// Each step is a kernel of its own, so no team ever waits for another.
+// Each step is a kernel of its own, so no team ever waits for another. On a GPU, keys of
+// 8 bytes may get by with their highest digits: radix/gpu/prefixes.hpp.
 
 #include <pentathlon/sort/variants/radix/gpu.hpp>
 #include <pentathlon/sort/variants/radix/host.hpp>

@@ -5,6 +5,7 @@
 
 #include <pentathlon/sort/common/call.hpp>
 #include <pentathlon/sort/plan.hpp>
+#include <pentathlon/sort/variants/radix/gpu/prefixes.hpp>
 #include <pentathlon/sort/variants/radix/gpu/scatter.hpp>
 
 namespace pentathlon::detail::sort {
@@ -41,13 +42,15 @@ void radix_sort_in_tiles(const Call& call, int counting_teams) {
   counts.of_group =
       call.template temporary<Index>("pentathlon::sort::counts", (counts.groups + 1) * values);
   counts.differing =
-      call.template temporary<std::uint64_t>("pentathlon::sort::differing", counts.groups);
-  counts.digits = call.template temporary<Digit>("pentathlon::sort::digits", most);
+      call.template temporary<std::uint64_t>("pentathlon::sort::differing", counts.groups + 1);
+  counts.digits = call.template temporary<Digit>("pentathlon::sort::digits", most + 1);
 
   using Count = CountDigits<Shape, Sequence>;
   using Move = Scatter<Shape, Sequence, backend::Team<typename Call::Exec>>;
   using backend::aligned_scratch_bytes;
   static_assert(sizeof(typename Move::Tile::Scratch) <= backend::shared_bytes<typename Call::Exec>);
+  constexpr bool is_wide = sizeof(typename Sequence::Code) > 4;
+  const bool tries_prefixes = call.size >= static_cast<Index>(tuning::gpu.sort.least_for_prefixes);
   for (int pass = 0; pass < most; ++pass) {
     backend::launch_teams<Shape::threads, Shape::teams>(
         "pentathlon::sort::count_digits", call.exec, counts.groups,
@@ -57,9 +60,19 @@ void radix_sort_in_tiles(const Call& call, int counting_teams) {
         counts.values / ScanCounts::columns + (pass == 0 ? 1 : 0),
         aligned_scratch_bytes(ScanCounts::threads * sizeof(Index)),
         ScanCounts{counts, pass, lowest_bits<typename Sequence::Code>, most});
+    if constexpr (is_wide) {
+      if (tries_prefixes && pass == 0) choose_prefix(call.exec, buffers, counts, most);
+    }
     backend::launch_teams<Shape::threads, Shape::teams>(
         "pentathlon::sort::scatter", call.exec, counts.tiles,
         aligned_scratch_bytes(sizeof(typename Move::Tile::Scratch)), Move{buffers, counts, pass});
+  }
+  if constexpr (is_wide) {
+    using Rank = RankInRuns<Sequence>;
+    backend::launch_teams<Rank::tile.threads, Rank::tile.min_teams>(
+        "pentathlon::sort::rank_in_runs", call.exec,
+        tries_prefixes ? support::ceil_div(call.size, Rank::capacity) : 0, 0,
+        Rank{buffers, call.size, counts.digits + most});
   }
 }
 

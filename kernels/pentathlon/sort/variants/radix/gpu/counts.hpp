@@ -22,7 +22,8 @@ struct DigitCounts {
   std::uint16_t* before_tile;
   /// How often it occurs in a group, and after the scan, before it. A last row has the totals.
   Index* of_group;
-  /// For each group, the bits in which its keys differ from the first of all.
+  /// For each group, the bits in which its keys differ from the first of all. A last entry
+  /// has those of all groups.
   std::uint64_t* differing;
   Digit* digits;
 };
@@ -183,8 +184,8 @@ struct ScanCounts {
     backend::team_barrier(team);
     backend::for_each_thread<threads>(team, [&](int thread) {
       if (thread > 0) return;
-      choose_digits(std::uint64_t{halves[1]} << 32U | halves[0], lowest_bits, counts.digits,
-                    most_passes);
+      counts.differing[counts.groups] = std::uint64_t{halves[1]} << 32U | halves[0];
+      choose_digits(counts.differing[counts.groups], lowest_bits, counts.digits, most_passes);
     });
   }
 };

@@ -1,0 +1,140 @@
+#pragma once
+
+// Keys of 8 bytes take eight passes, but their highest bits often tell nearly all of them apart.
+//
+// 1. Draw a sample, and count its pairs that share a prefix of three digits, or of five. That
+//    estimates the length of the run of equal prefixes in which a key would lie.
+// 2. If such runs are short, the passes sort by the prefix alone.
+// 3. One more pass moves each key to its rank within its run.
+//
+// The sample decides only the time, never the result. Its seed differs in each process, so that
+// no input can hide a long run from it, whose ranking would be quadratic.
+
+#include <cmath>
+#include <pentathlon/sort/variants/radix/gpu/counts.hpp>
+#include <pentathlon/tuning/tables.hpp>
+#include <random>
+
+namespace pentathlon::detail::sort {
+
+inline constexpr int prefix_choices = 2;
+
+/// With the ranking, either choice makes pairs of passes.
+PENTATHLON_INLINE constexpr int prefix_digits(int choice) { return 3 + 2 * choice; }
+
+/// Where a prefix begins. It is 0 or less if the keys have no bits below it.
+PENTATHLON_INLINE int prefix_shift(std::uint64_t differing, int choice) {
+  int width = 0;
+  for (; differing != 0; differing >>= 1U) ++width;
+  return width - prefix_digits(choice) * digit_bits;
+}
+
+/// Spreads the bits of `value` over the numbers below `end`.
+PENTATHLON_INLINE Index hash_below(std::uint64_t value, Index end) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  for (int round = 0; round < 3; ++round) value = (value ^ value >> 32U) * golden_ratio;
+  return backend::high_product(static_cast<Index>(value >> 32U), end);
+}
+
+/// Replaces the digits that ScanCounts chose, where a prefix saves passes. The Digit after the
+/// `most` of them is the ranking's. The spare keys are overwritten.
+template <class Exec, class Sequence>
+void choose_prefix(const Exec& exec, const Buffers<Sequence>& buffers, const DigitCounts& counts,
+                   int most) {
+  static const std::uint64_t seed = std::uint64_t{std::random_device()()} << 32U;
+  const char* const label = "pentathlon::sort::sample_prefixes";
+  const Index size = counts.size;
+  // Each key of a run's length then adds 32 pairs, and each slot has few by chance.
+  const auto samples = static_cast<Index>(8 * std::sqrt(size));
+  const Index slots = support::min(size - 1, support::max(size / 8, 32 * samples));
+  const auto most_pairs =
+      static_cast<Index>(32 * (tuning::gpu.sort.longest_prefix_run + size / slots));
+  // One long run has few pairs, but all of its keys would wait for it.
+  constexpr Index most_in_slot = 5;
+  auto* const pairs = reinterpret_cast<Index*>(buffers.spare.keys.first);
+  Index* const tallies = pairs + prefix_choices;
+  const Sequence data = buffers.data;
+  const std::uint64_t first_draw = seed;
+
+  backend::launch_range(
+      label, exec, prefix_choices * (std::int64_t{slots} + 1),
+      KOKKOS_LAMBDA(std::int64_t word) { pairs[word] = 0; });
+  backend::launch_range(
+      label, exec, std::int64_t{prefix_choices} * samples, KOKKOS_LAMBDA(std::int64_t draw) {
+        const int choice = draw < samples ? 0 : 1;
+        const int shift = prefix_shift(counts.differing[counts.groups], choice);
+        if (shift <= 0) return;
+        const auto code = Sequence::Order::ordinal(data.code(hash_below(first_draw + draw, size)));
+        const Index slot = choice * slots + hash_below((code >> shift) + first_draw, slots);
+        const Index before = Kokkos::atomic_fetch_add(tallies + slot, Index{1});
+        if (before == 0 || before > most_in_slot) return;
+        Kokkos::atomic_fetch_add(pairs + choice, before < most_in_slot ? before : most_pairs);
+      });
+  backend::launch_range(
+      label, exec, 1, KOKKOS_LAMBDA(std::int64_t /*only*/) {
+        const int passes = support::max(counts.digits[0].passes, counts.digits[1].passes);
+        counts.digits[most] = {};
+        for (int choice = 0; choice < prefix_choices; ++choice) {
+          const int shift = prefix_shift(counts.differing[counts.groups], choice);
+          const int digits = prefix_digits(choice);
+          if (shift <= 0 || digits + 1 >= passes || pairs[choice] >= most_pairs) continue;
+          for (int pass = 0; pass < most; ++pass) counts.digits[pass] = {};
+          for (int k = 0; k < digits; ++k)
+            counts.digits[k + 1] = {shift + k * digit_bits, digit_values - 1, digits + 1 - k};
+          counts.digits[most] = {shift, 0, 1};
+          return;
+        }
+      });
+}
+
+/// From the spare arrays, which are in the order of the prefixes, to the caller's.
+template <class Sequence>
+struct RankInRuns {
+  using Order = typename Sequence::Order;
+  static constexpr tuning::Tile tile = tuning::gpu.sort.prefix_ranking;
+  static constexpr int capacity = tile.threads * tile.items;
+
+  Buffers<Sequence> buffers;
+  Index size;
+  const Digit* ranking;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    const Digit prefix = *ranking;
+    if (prefix.passes == 0) return;
+    backend::for_each_thread<threads>(team, [&](int thread) {
+      const Index first = static_cast<Index>(team.league_rank()) * capacity + thread;
+      typename Sequence::Item loaded[items];
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i)
+        loaded[i] = buffers.spare.load(support::min(first + i * threads, size - 1));
+      PENTATHLON_UNROLL
+      for (int i = 0; i < items; ++i) {
+        const Index at = first + i * threads;
+        if (at < size) buffers.data.store(place_of(at, loaded[i].code, prefix.shift), loaded[i]);
+      }
+    });
+  }
+
+ private:
+  static constexpr int threads = tile.threads;
+  static constexpr int items = tile.items;
+
+  PENTATHLON_INLINE Index place_of(Index at, typename Sequence::Code code, int shift) const {
+    const auto own = Order::ordinal(code);
+    Index place = at;
+    for (Index before = at; before > 0; --before) {
+      const auto other = Order::ordinal(buffers.spare.code(before - 1));
+      if ((other ^ own) >> shift != 0) break;
+      place -= other > own ? 1 : 0;
+    }
+    for (Index after = at + 1; after < size; ++after) {
+      const auto other = Order::ordinal(buffers.spare.code(after));
+      if ((other ^ own) >> shift != 0) break;
+      place += other < own ? 1 : 0;
+    }
+    return place;
+  }
+};
+
+}  // namespace pentathlon::detail::sort
