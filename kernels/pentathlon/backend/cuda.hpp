@@ -26,6 +26,19 @@ PENTATHLON_INLINE std::uint32_t funnel_shift(std::uint32_t low, std::uint32_t hi
 
 PENTATHLON_INLINE double unfused_product(double a, double b) { return __dmul_rn(a, b); }
 
+using portable::sort_three;
+
+#if __CUDA_ARCH__ >= 900
+/// From Hopper on, the extreme of three ints is one instruction, as is their sum.
+PENTATHLON_INLINE void sort_three(int& a, int& b, int& c) {
+  const int low = __vimin3_s32(a, b, c);
+  const int high = __vimax3_s32(a, b, c);
+  b = static_cast<int>(0U + a + b + c - low - high);
+  a = low;
+  c = high;
+}
+#endif
+
 using portable::load_pack;
 using portable::store_pack;
 

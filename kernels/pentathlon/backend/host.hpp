@@ -14,6 +14,7 @@ using portable::finish_copies;
 using portable::funnel_shift;
 using portable::lockstep_lanes;
 using portable::opaque;
+using portable::sort_three;
 using portable::warp_ballot;
 using portable::warp_barrier;
 using portable::warp_match;

@@ -35,6 +35,16 @@ PENTATHLON_INLINE std::uint32_t funnel_shift(std::uint32_t low, std::uint32_t hi
 /// one sum with the next. Nor may it drop the sum, which turns -0 into +0.
 PENTATHLON_INLINE double unfused_product(double a, double b) { return a * b + 0.0; }
 
+template <class T>
+PENTATHLON_INLINE void sort_three(T& a, T& b, T& c) {
+  const T low = b < a ? b : a;
+  const T high = a < b ? b : a;
+  const T lesser = c < high ? c : high;
+  a = c < low ? c : low;
+  b = low < lesser ? lesser : low;
+  c = high < c ? c : high;
+}
+
 template <int N, class T>
 PENTATHLON_INLINE Pack<T, N> load_pack(const T* from) {
   return *reinterpret_cast<const Pack<T, N>*>(from);

@@ -4,6 +4,7 @@
 
 #include <cfloat>
 #include <cstdint>
+#include <pentathlon/backend/primitives.hpp>
 #include <pentathlon/stencil/fold.hpp>
 #include <pentathlon/support/arithmetic.hpp>
 #include <type_traits>
@@ -23,26 +24,28 @@ template <class T>
 struct SortedThree {
   T low, middle, high;
 
-  KOKKOS_INLINE_FUNCTION SortedThree(T a, T b, T c)
-      : low(support::min(support::min(a, b), c)),
-        middle(support::max(support::min(a, b), support::min(support::max(a, b), c))),
-        high(support::max(support::max(a, b), c)) {}
+  KOKKOS_INLINE_FUNCTION SortedThree(T a, T b, T c) : low(a), middle(b), high(c) {
+    backend::sort_three(low, middle, high);
+  }
 };
 
 /// Sorts each row that lies along memory. A strip of outputs shares its rows, and so that work.
 template <class AnyWindow, class T = typename AnyWindow::value_type>
 KOKKOS_INLINE_FUNCTION T median_of_3x3(const AnyWindow& x) {
+  // A host's vectors hold more of a narrow type, but a GPU's registers do not.
+  constexpr bool widens = backend::lockstep_lanes > 1 && std::is_integral_v<T> && sizeof(T) < 4;
+  using Sorted = SortedThree<std::conditional_t<widens, int, T>>;
   const auto row = [&](int k) {
-    return AnyWindow::is_reversed ? SortedThree<T>(x(k, 0), x(k, 1), x(k, 2))
-                                  : SortedThree<T>(x(0, k), x(1, k), x(2, k));
+    return AnyWindow::is_reversed ? Sorted(x(k, 0), x(k, 1), x(k, 2))
+                                  : Sorted(x(0, k), x(1, k), x(2, k));
   };
-  const SortedThree<T> a = row(0);
-  const SortedThree<T> b = row(1);
-  const SortedThree<T> c = row(2);
-  return SortedThree<T>(SortedThree<T>(a.low, b.low, c.low).high,
-                        SortedThree<T>(a.middle, b.middle, c.middle).middle,
-                        SortedThree<T>(a.high, b.high, c.high).low)
-      .middle;
+  const Sorted a = row(0);
+  const Sorted b = row(1);
+  const Sorted c = row(2);
+  return static_cast<T>(Sorted(Sorted(a.low, b.low, c.low).high,
+                               Sorted(a.middle, b.middle, c.middle).middle,
+                               Sorted(a.high, b.high, c.high).low)
+                            .middle);
 }
 
 /// Moves the least of `First` to `Last` to the front, and the greatest to the back.

@@ -143,7 +143,6 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
   /// Whether neighbours along axis 0 are neighbours in memory, in every output.
   PENTATHLON_INLINE bool has_dense_outputs() const { return are_dense(outputs); }
 
- private:
   /// Of a fixed window, and otherwise 0.
   static PENTATHLON_INLINE constexpr int longest_extent() {
     int longest = 0;
@@ -154,6 +153,7 @@ struct Problem : Sliding<support::max(CallerRank, 2)> {
     return longest;
   }
 
+ private:
   /// Whether the window from `first` leaves the array on an axis that is not padded by a constant.
   template <int... Axes>
   PENTATHLON_INLINE bool crosses_an_edge(const Position& first,

@@ -14,6 +14,7 @@
 
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/stencil/variants/registers/gpu.hpp>
+#include <pentathlon/stencil/variants/registers/gpu_blocks.hpp>
 #include <pentathlon/stencil/variants/registers/host.hpp>
 #include <pentathlon/stencil/variants/registers/host_channels.hpp>
 #include <pentathlon/support/variant.hpp>
@@ -31,6 +32,10 @@ struct Registers : support::Variant {
     const char* const label = "pentathlon::stencil::registers";
     if (call.problem.extents.product() == 0) return;
     if constexpr (backend::is_gpu<typename Call::Exec>) {
+      if constexpr (Call::Problem::is_zip && can_share<typename Call::Problem>) {
+        using Blocks = GpuBlocks<typename Call::Exec, typename Call::Problem>;
+        if (Blocks::suits(call.problem)) return Blocks::launch(label, call.exec, call.problem);
+      }
       const GpuStrips<typename Call::Problem> strips(call.problem);
       backend::launch_range(label, call.exec, strips.count(), strips);
     } else {

@@ -1,0 +1,147 @@
+#pragma once
+
+// For several inputs under a small fixed window, with steps of 1. A function seldom reads the
+// whole window of each input, and here the loads of what it leaves are dropped by the compiler.
+//
+// A thread makes a block of strips. It first finds where each column, row and plane under the block
+// lies, boundaries included. A tap's address is the sum of one of each, so a thread at an edge
+// takes the same path as its neighbours.
+
+#include <cstdint>
+#include <pentathlon/backend/occupancy.hpp>
+#include <pentathlon/stencil/common/kind.hpp>
+
+namespace pentathlon::detail::stencil {
+
+struct TunedBlock {
+  static constexpr tuning::Block shape = tuning::gpu.stencil.block;
+};
+
+template <class Exec, class Problem, class Block = TunedBlock>
+class GpuBlocks {
+  using Offset = typename Problem::Offset;
+  using Step = typename Problem::Step;
+  static constexpr int rank = Problem::rank;
+  static constexpr int threads = Block::shape.threads;
+  static constexpr int height = Block::shape.height;
+  static constexpr int plane_axis = kind_of<Problem>.last_window_axis();
+  static constexpr int depth = plane_axis > 1 ? Block::shape.depth : 1;
+  static constexpr int longest = Problem::longest_extent() + support::max(height, depth) - 1;
+
+ public:
+  static bool suits(const Problem& problem) {
+    for (const std::int64_t extent : problem.input.extent) {
+      if (extent == 0) return false;
+    }
+    return shape_of(problem).is_plain() && blocks_of(problem).product() <= (1 << 30);
+  }
+
+  static void launch(const char* label, const Exec& exec, const Problem& problem) {
+    const GpuBlocks kernel(problem);
+    backend::launch_streaming_teams<threads, Block::shape.registers, 0>(
+        label, exec, support::ceil_div(kernel.blocks_.size(), threads), 0, kernel);
+  }
+
+  KOKKOS_FUNCTION void operator()(const backend::Team<Exec>& team) const {
+    backend::begin_team(team);
+    const int number = team.league_rank() * threads + team.team_rank();
+    if (number < blocks_.size()) {
+      Offset first = blocks_.point(number);
+      first[1] *= height;
+      if constexpr (depth > 1) first[plane_axis] *= depth;
+      const int rows = support::min(extent(1) - first[1], +height);
+      const int planes = support::min(extent(plane_axis) - first[plane_axis], +depth);
+      int done = 0;
+      if (rows == height && planes == depth) {
+        make<height, depth>(first);
+        done = height * depth;
+      }
+      // It is no `else`, for the reason that make_cut_strip gives.
+      PENTATHLON_NO_UNROLL
+      for (int k = backend::opaque(done); k < height * depth; ++k) {
+        if (k % height < rows && k / height < planes)
+          make<1, 1>(moved(first, k % height, k / height));
+      }
+    }
+    backend::end_team(team);
+  }
+
+ private:
+  explicit GpuBlocks(const Problem& problem) : problem_(problem) {
+    Offset blocks;
+    for (int axis = 0; axis < rank; ++axis)
+      blocks[axis] = static_cast<int>(blocks_of(problem)[axis]);
+    blocks_ = SmallBox<rank>(blocks);
+  }
+
+  static typename Problem::Position blocks_of(const Problem& problem) {
+    typename Problem::Position blocks = problem.extents;
+    blocks[1] = support::ceil_div(blocks[1], height);
+    blocks[plane_axis] = support::ceil_div(blocks[plane_axis], depth);
+    return blocks;
+  }
+
+  static PENTATHLON_INLINE Offset moved(Offset point, int rows, int planes) {
+    point[1] += rows;
+    point[plane_axis] += planes;
+    return point;
+  }
+
+  PENTATHLON_INLINE int extent(int axis) const { return static_cast<int>(problem_.extents[axis]); }
+
+  template <int Height, int Depth>
+  PENTATHLON_INLINE void make(const Offset& first) const {
+    const auto& input = problem_.input;
+    const Offset further = moved({}, Height - 1, Depth - 1);
+    // Where padding stands, the first element is loaded and not used.
+    Step places[rank][longest] = {};
+    bool is_present[rank][longest] = {};
+    PENTATHLON_UNROLL
+    for (int axis = 0; axis < rank; ++axis) {
+      PENTATHLON_UNROLL
+      for (int k = 0; k < longest; ++k) {
+        if (k >= Problem::Extents::extent(Problem::swap_order(axis)) + further[axis]) continue;
+        const int index = problem_.source(axis, first[axis] - problem_.before[axis] + k);
+        is_present[axis][k] = within(index, static_cast<int>(input.extent[axis]));
+        places[axis][k] = input.stride[axis] * (is_present[axis][k] ? index : 0);
+      }
+    }
+    const auto read = [&](const Offset& at) {
+      typename Problem::Address address = input.data;
+      bool is_inside = true;
+      PENTATHLON_UNROLL
+      for (int axis = rank - 1; axis >= 0; --axis) {
+        address += places[axis][at[axis]];
+        is_inside &= is_present[axis][at[axis]];
+      }
+      const typename Problem::Element element = *address;
+      return problem_.preprocess(is_inside ? element : typename Problem::Element(problem_.padding));
+    };
+    const auto output = [&](int row, int plane) {
+      typename Problem::Position position;
+      PENTATHLON_UNROLL
+      for (int axis = 0; axis < rank; ++axis) position[axis] = moved(first, row, plane)[axis];
+      return position;
+    };
+
+    typename Problem::Results values[Depth][Height];
+    PENTATHLON_UNROLL
+    for (int k = 0; k < Depth * Height; ++k) {
+      const int row = k % Height;
+      const int plane = k / Height;
+      values[plane][row] = problem_.evaluate(
+          output(row, plane), [&](const Offset& tap) { return read(moved(tap, row, plane)); });
+    }
+    PENTATHLON_UNROLL
+    for (int plane = 0; plane < Depth; ++plane) {
+      auto cursor = problem_.cursor_at(output(0, plane));
+      PENTATHLON_UNROLL
+      for (int row = 0; row < Height; ++row) problem_.store(cursor, values[plane][row]);
+    }
+  }
+
+  Problem problem_;
+  SmallBox<rank> blocks_;
+};
+
+}  // namespace pentathlon::detail::stencil
