@@ -165,9 +165,7 @@ Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
   if (sliding.step[1] > 1 && sliding.extents.product() <= table.most_for_naive)
     return {Kernel::naive};
   // A deep tile would stage the halos of all inputs, though most functions read only one's.
-  const bool has_deep_inputs =
-      shape.kind.inputs > 1 && shape.kind.window_axes() > 2 && shape.kind.can_share();
-  if (has_gaps(sliding) || has_deep_inputs) return {Kernel::registers};
+  if (has_gaps(sliding) || shape.kind.has_deep_inputs()) return {Kernel::registers};
   return plan_tiled(shape, device, table);
 }
 

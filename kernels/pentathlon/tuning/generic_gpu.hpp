@@ -124,7 +124,7 @@ struct GpuStencil {
   int taps_per_pass = 40;
   /// Of a strip of `registers`.
   int direct_height = 4;
-  Block block{128, 4, 2, 128};
+  Block block{512, 4, 2, 128};
 
   /// Wide, low tiles suit memory best, and high ones load their halo least often.
   Columns usual{256, 16, 57};

@@ -11,7 +11,6 @@
 namespace stencil_suite::several {
 
 using Field = Kokkos::View<double***, Kokkos::LayoutLeft>;
-using Weights = Kokkos::View<std::int16_t***, Kokkos::LayoutRight>;
 
 struct Difference {
   template <class U, class K>
@@ -47,8 +46,9 @@ View filled(const Extents& extents, const std::vector<double>& values) {
 }
 
 /// `scale` is what a Preprocess among the `options` multiplies by.
-template <class Window, class... Options>
+template <class Layout, class Window, class... Options>
 void expect_right(const Window& window, double scale, const Options&... options) {
+  using Weights = Kokkos::View<std::int16_t***, Layout>;
   harness::Random random(3);
   for (int trial = 0; trial < 8; ++trial) {
     Geometry geometry{
@@ -89,10 +89,13 @@ void expect_right(const Window& window, double scale, const Options&... options)
   }
 }
 
-TEST(StencilInputs, FixedWindow) { expect_right(pentathlon::window<3, 2, 3>(), 1); }
+TEST(StencilInputs, FixedWindowOnLikeAndUnlikeStrides) {
+  expect_right<Kokkos::LayoutLeft>(pentathlon::window<3, 2, 3>(), 1);
+  expect_right<Kokkos::LayoutRight>(pentathlon::window<3, 2, 3>(), 1);
+}
 
 TEST(StencilInputs, RunTimeWindowWithPreprocess) {
-  expect_right(pentathlon::window(4, 3), 2, pentathlon::Preprocess(Doubled{}));
+  expect_right<Kokkos::LayoutRight>(pentathlon::window(4, 3), 2, pentathlon::Preprocess(Doubled{}));
 }
 
 TEST(StencilInputs, OtherExtentsAndOverlapsAreRefused) {

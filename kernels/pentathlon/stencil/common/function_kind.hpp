@@ -31,7 +31,10 @@ struct FunctionKind {
     return count;
   }
 
-  /// The slowest of them below `end`, or 0.
+  /// Whether there are several inputs, under a window of three axes or more that can be shared.
+  constexpr bool has_deep_inputs() const { return inputs > 1 && window_axes() > 2 && can_share(); }
+
+  /// The slowest of those axes below `end`, or 0.
   constexpr int last_window_axis(int end = max_rank) const {
     int axis = end - 1;
     while (axis > 0 && fixed[axis] == 1) --axis;

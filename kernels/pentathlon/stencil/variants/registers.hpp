@@ -32,7 +32,7 @@ struct Registers : support::Variant {
     const char* const label = "pentathlon::stencil::registers";
     if (call.problem.extents.product() == 0) return;
     if constexpr (backend::is_gpu<typename Call::Exec>) {
-      if constexpr (Call::Problem::is_zip && can_share<typename Call::Problem>) {
+      if constexpr (kind_of<typename Call::Problem>.has_deep_inputs()) {
         using Blocks = GpuBlocks<typename Call::Exec, typename Call::Problem>;
         if (Blocks::suits(call.problem)) return Blocks::launch(label, call.exec, call.problem);
       }

@@ -1,7 +1,8 @@
 #pragma once
 
-// For several inputs under a small fixed window, with steps of 1. A function seldom reads the
-// whole window of each input, and here the loads of what it leaves are dropped by the compiler.
+// For several inputs under a small fixed window of three axes, with steps of 1. A function seldom
+// reads the whole window of each input, and here the loads of what it leaves are dropped by the
+// compiler.
 //
 // A thread makes a block of strips. It first finds where each column, row and plane under the block
 // lies, boundaries included. A tap's address is the sum of one of each, so a thread at an edge
@@ -20,20 +21,26 @@ struct TunedBlock {
 template <class Exec, class Problem, class Block = TunedBlock>
 class GpuBlocks {
   using Offset = typename Problem::Offset;
-  using Step = typename Problem::Step;
   static constexpr int rank = Problem::rank;
   static constexpr int threads = Block::shape.threads;
   static constexpr int height = Block::shape.height;
   static constexpr int plane_axis = kind_of<Problem>.last_window_axis();
-  static constexpr int depth = plane_axis > 1 ? Block::shape.depth : 1;
+  static constexpr int depth = Block::shape.depth;
   static constexpr int longest = Problem::longest_extent() + support::max(height, depth) - 1;
+  static_assert(longest <= 32, "a word has a bit for each place on an axis");
 
  public:
+  /// All inputs must lie alike, so that they share offsets, and those must fit 32 bits.
   static bool suits(const Problem& problem) {
-    for (const std::int64_t extent : problem.input.extent) {
-      if (extent == 0) return false;
+    const auto& input = problem.input;
+    double span = 0;
+    for (int axis = 0; axis < rank; ++axis) {
+      if (input.extent[axis] == 0) return false;
+      if (input.extent[axis] > 1 && !(input.stride[axis] == input.first_stride[axis])) return false;
+      span += static_cast<double>(input.first_stride[axis] * (input.extent[axis] - 1));
     }
-    return shape_of(problem).is_plain() && blocks_of(problem).product() <= (1 << 30);
+    return span < 0x1p32 && shape_of(problem).is_plain() &&
+           blocks_of(problem).product() <= (1 << 30);
   }
 
   static void launch(const char* label, const Exec& exec, const Problem& problem) {
@@ -48,7 +55,7 @@ class GpuBlocks {
     if (number < blocks_.size()) {
       Offset first = blocks_.point(number);
       first[1] *= height;
-      if constexpr (depth > 1) first[plane_axis] *= depth;
+      first[plane_axis] *= depth;
       const int rows = support::min(extent(1) - first[1], +height);
       const int planes = support::min(extent(plane_axis) - first[plane_axis], +depth);
       int done = 0;
@@ -94,27 +101,34 @@ class GpuBlocks {
     const auto& input = problem_.input;
     const Offset further = moved({}, Height - 1, Depth - 1);
     // Where padding stands, the first element is loaded and not used.
-    Step places[rank][longest] = {};
-    bool is_present[rank][longest] = {};
+    std::uint32_t places[rank][longest] = {};
+    std::uint32_t absent[rank] = {};
     PENTATHLON_UNROLL
     for (int axis = 0; axis < rank; ++axis) {
+      const int count = Problem::Extents::extent(Problem::swap_order(axis)) + further[axis];
+      const int begin = first[axis] - problem_.before[axis];
+      const auto length = static_cast<int>(input.extent[axis]);
+      const auto stride = static_cast<std::uint32_t>(input.first_stride[axis]);
+      PENTATHLON_UNROLL
+      for (int k = 0; k < longest; ++k) places[axis][k] = stride * (begin + k);
+      if (begin >= 0 && begin + count <= length) continue;
       PENTATHLON_UNROLL
       for (int k = 0; k < longest; ++k) {
-        if (k >= Problem::Extents::extent(Problem::swap_order(axis)) + further[axis]) continue;
-        const int index = problem_.source(axis, first[axis] - problem_.before[axis] + k);
-        is_present[axis][k] = within(index, static_cast<int>(input.extent[axis]));
-        places[axis][k] = input.stride[axis] * (is_present[axis][k] ? index : 0);
+        if (k >= count || within(begin + k, length)) continue;
+        const int index = problem_.source(axis, begin + k);
+        places[axis][k] = within(index, length) ? stride * index : 0;
+        absent[axis] |= within(index, length) ? 0 : 1U << k;
       }
     }
     const auto read = [&](const Offset& at) {
-      typename Problem::Address address = input.data;
+      std::uint32_t place = 0;
       bool is_inside = true;
       PENTATHLON_UNROLL
       for (int axis = rank - 1; axis >= 0; --axis) {
-        address += places[axis][at[axis]];
-        is_inside &= is_present[axis][at[axis]];
+        place += places[axis][at[axis]];
+        is_inside &= (absent[axis] >> at[axis] & 1U) == 0;
       }
-      const typename Problem::Element element = *address;
+      const typename Problem::Element element = input.data[place];
       return problem_.preprocess(is_inside ? element : typename Problem::Element(problem_.padding));
     };
     const auto output = [&](int row, int plane) {
