@@ -9,6 +9,7 @@ from pentathlon_cli.verdicts import wording
 #: A launch that takes less than this is mostly the cost of launching.
 _SHORT_LAUNCH_US = 10
 _NEAR_THE_FLOOR = 1.3
+_IDLE_OCCUPANCY = 0.15
 #: A winner that leads by less does nothing that is worth telling.
 _SMALL_LEAD = 1.1
 
@@ -35,6 +36,14 @@ def _has_short_launches(profile: Profile) -> bool:
     return profile.us < _SHORT_LAUNCH_US * profile.launches
 
 
+def _is_near_the_floor(profile: Profile) -> bool:
+    return profile.us <= _NEAR_THE_FLOOR * profile.floor_us
+
+
+def _over_floor(profile: Profile) -> str:
+    return f"{wording.multiple(profile.over_floor)} the floor's time"
+
+
 def _conflict_share(counters: Counters) -> float:
     return counters.bank_conflicts / max(counters.shared_wavefronts, 1)
 
@@ -47,17 +56,32 @@ RULES = (
         lambda profile, _: _launches(profile),
     ),
     Rule(
+        "launches",
+        lambda _, main: main.child_blocks > 0 and main.occupancy < _IDLE_OCCUPANCY,
+        lambda profile, main: (
+            f"{main.child_blocks:,.0f} blocks launched from the device, "
+            f"at an occupancy of {main.occupancy:.0%}"
+            if main.child_blocks
+            else _launches(profile)
+        ),
+    ),
+    Rule(
         "bandwidth",
-        lambda _, main: main.bandwidth_share >= 0.7 and main.used_share >= 0.5,
+        lambda profile, main: (
+            _is_near_the_floor(profile) or (main.bandwidth_share >= 0.7 and main.used_share >= 0.5)
+        ),
         lambda profile, main: (
             f"{main.bandwidth_share:.0%} of the peak, "
-            f"for {wording.multiple(profile.traffic)} the logical bytes"
+            f"for {wording.multiple(profile.traffic)} the logical bytes, in {_over_floor(profile)}"
         ),
     ),
     Rule(
         "too few threads",
-        lambda _, main: main.waves < 0.5 or main.occupancy < 0.15,
-        lambda _, main: f"{main.threads:,.0f} threads, at an occupancy of {main.occupancy:.0%}",
+        lambda _, main: main.waves < 0.5 or main.occupancy < _IDLE_OCCUPANCY,
+        lambda _, main: (
+            f"{wording.counted(round(main.threads), 'thread')}, "
+            f"at an occupancy of {main.occupancy:.0%}"
+        ),
     ),
     Rule(
         "divergence",
@@ -105,13 +129,10 @@ def _by_counters(profile: Profile, main: Counters, winner: Profile) -> tuple[str
 
 
 def _by_time(profile: Profile, winner: Profile) -> tuple[str, str, str]:
-    def over_floor(each: Profile) -> str:
-        return f"{wording.multiple(each.over_floor)} the floor's time"
-
     if _has_short_launches(profile):
         return "launches", _launches(profile), _launches(winner)
-    is_near = profile.us <= _NEAR_THE_FLOOR * profile.floor_us
-    return "bandwidth" if is_near else "", over_floor(profile), over_floor(winner)
+    limiter = "bandwidth" if _is_near_the_floor(profile) else ""
+    return limiter, _over_floor(profile), _over_floor(winner)
 
 
 def judged(profiles: Sequence[Profile]) -> list[Profile]:

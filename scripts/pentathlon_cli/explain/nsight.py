@@ -37,6 +37,7 @@ _OCCUPANCY = "sm__warps_active.avg.pct_of_peak_sustained_active"
 _LANES = "smsp__thread_inst_executed_per_inst_executed.ratio"
 _WAVES, _THREADS = "launch__waves_per_multiprocessor", "launch__thread_count"
 _REGISTERS = "launch__registers_per_thread"
+_GRID, _BLOCKS = "launch__grid_size", "sm__ctas_launched.sum"
 _INSTRUCTIONS = "smsp__inst_executed.sum"
 _CONFLICTS = "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum"
 _WAVEFRONTS = "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"
@@ -51,7 +52,7 @@ _SECTORS, _REQUESTS, _USED, _SPILLS = (
     )
 )
 METRICS = (
-    *(_TIME, _BANDWIDTH, _ISSUE, _OCCUPANCY, _LANES, _WAVES, _THREADS, _REGISTERS),
+    *(_TIME, _BANDWIDTH, _ISSUE, _OCCUPANCY, _LANES, _WAVES, _THREADS, _REGISTERS, _GRID, _BLOCKS),
     *(_INSTRUCTIONS, _CONFLICTS, _WAVEFRONTS, *_DRAM, *_SECTORS, *_REQUESTS, *_USED, *_SPILLS),
     *map(_LIMIT.format, _LIMITS),
     *map(_STALL.format, _STALLS),
@@ -64,11 +65,11 @@ def find() -> str | None:
 
 
 def command(program: str, log: Path) -> list[str | Path]:
-    """To go before a benchmark's. It names each kernel by the NVTX range that `--trace` opens."""
+    """To go before a benchmark's. Each line of the log has the NVTX ranges that `--trace` opens."""
     return [
         program,
         *("--profile-from-start=off", "--clock-control=none", "--nvtx"),
-        *("--print-nvtx-rename=kernel", "--csv", "--page=raw", "--print-units=base"),
+        *("--csv", "--page=raw", "--print-units=base"),
         f"--metrics={','.join(METRICS)}",
         f"--log-file={log}",
     ]
@@ -85,11 +86,15 @@ def fault_in(log: str) -> str:
 def launches_in(log: str) -> dict[str, dict[str, list[Launch]]]:
     """By variant and label. A kernel that is not Kokkos's has its function's name as its label."""
     found: dict[str, dict[str, list[Launch]]] = {}
-    for line in csv.DictReader(line for line in log.splitlines() if line.startswith('"')):
-        if named := re.match(r"(.*?)\|(.*?)\|/?(?:void )?([^(<]*)", line.get("Kernel Name") or ""):
+    table = (line for line in log.splitlines() if line.startswith('"'))
+    for line in csv.DictReader(table, restval=""):
+        # Libraries such as CUB open ranges of their own within ours.
+        if ranges := re.findall(r"<default domain>:([^|\"]*)\|([^\"]*)\|", " ".join(line.values())):
+            variant, label = ranges[-1]
+            function = re.split(r"[(<]", line["Kernel Name"].replace("<unnamed>", ""))[0]
+            label = label or re.split(r"::| ", function)[-1]
             launch = {name: _number(line.get(name) or "") for name in METRICS}
-            label = named[2] or named[3].rpartition("::")[2] or "unnamed"
-            found.setdefault(named[1], {}).setdefault(label, []).append(launch)
+            found.setdefault(variant, {}).setdefault(label, []).append(launch)
     return found
 
 
@@ -125,6 +130,7 @@ def counters_of(sample: Sequence[Launch], launches: int) -> Counters:
         occupancy_limit="the grid's size" if mean(_WAVES) < 1 else limit,
         waves=mean(_WAVES),
         threads=mean(_THREADS),
+        child_blocks=max(total([_BLOCKS]) - total([_GRID]), 0),
         registers=max(each[_REGISTERS] for each in sample),
         spills=total(_SPILLS),
         bank_conflicts=total([_CONFLICTS]),

@@ -34,6 +34,8 @@ class Counters:
     #: How many times its blocks would fill the GPU.
     waves: float
     threads: float
+    #: Blocks that it launched from the device. The other figures include them.
+    child_blocks: float
     registers: float
     #: Instructions that load or store local memory.
     spills: float

@@ -22,6 +22,7 @@ HEALTHY = records.Counters(
     occupancy_limit="warps",
     waves=40,
     threads=1e7,
+    child_blocks=0,
     registers=32,
     spills=0,
     bank_conflicts=0,
