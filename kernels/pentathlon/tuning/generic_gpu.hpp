@@ -107,7 +107,8 @@ struct Ring {
   int carveout;
 };
 
-/// A thread's outputs where there are several inputs, and the most registers that it gets.
+/// For several inputs under a window of three axes: a team, the rows and planes of outputs that
+/// each thread makes, and the most registers that it gets.
 struct Block {
   int threads;
   int height;
@@ -124,7 +125,7 @@ struct GpuStencil {
   int taps_per_pass = 40;
   /// Of a strip of `registers`.
   int direct_height = 4;
-  Block block{512, 4, 2, 128};
+  Block block{256, 4, 3, 128};
 
   /// Wide, low tiles suit memory best, and high ones load their halo least often.
   Columns usual{256, 16, 57};

@@ -83,18 +83,18 @@ TEST(SortPasses, ByDigitsInHalfTiles) {
 /// Sorts `keys`, and returns the digits of the prefix that served, or 0.
 template <class Order, class Key>
 int sort_by_prefix(const std::vector<Key>& keys) {
-  const Items<Key> input{keys, positions(keys.size())};
-  const DeviceItems<Key> items(input);
+  const harness::DeviceArray<Key> device_keys(keys);
+  const harness::DeviceArray<Value> values(positions(keys.size()));
   harness::release_workspace();
   const inner::Call<harness::Exec, inner::Sequence<Order, Value>> call{
       harness::exec(),
       harness::workspace(),
-      {{0}, {items.keys.data()}, {items.values.data()}},
+      {{0}, {device_keys.data()}, {values.data()}},
       static_cast<inner::Index>(keys.size())};
   inner::radix_sort_in_tiles<inner::TileShape<256, 20>>(call, 1);
   const std::vector<Value> order = expected_order(keys, false);
-  EXPECT_TRUE(same_bits(items.keys.to_host(), permuted(keys, order)));
-  EXPECT_TRUE(same_bits(items.values.to_host(), order));
+  EXPECT_TRUE(same_bits(device_keys.to_host(), permuted(keys, order)));
+  EXPECT_TRUE(same_bits(values.to_host(), order));
 
   constexpr int most = inner::most_radix_passes<std::uint64_t>;
   const auto digits = Kokkos::create_mirror_view_and_copy(

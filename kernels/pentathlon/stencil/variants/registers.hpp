@@ -11,6 +11,8 @@
 // 2. Otherwise call the function for each output, with no store in between. The compiler then keeps
 //    the shared elements in registers.
 // 3. Store the results.
+//
+// On a GPU, several inputs under a window of three axes get blocks of strips.
 
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/stencil/variants/registers/gpu.hpp>

@@ -14,18 +14,15 @@
 
 namespace pentathlon::detail::stencil {
 
-struct TunedBlock {
-  static constexpr tuning::Block shape = tuning::gpu.stencil.block;
-};
-
-template <class Exec, class Problem, class Block = TunedBlock>
+template <class Exec, class Problem>
 class GpuBlocks {
   using Offset = typename Problem::Offset;
+  static constexpr tuning::Block shape = tuning::gpu.stencil.block;
   static constexpr int rank = Problem::rank;
-  static constexpr int threads = Block::shape.threads;
-  static constexpr int height = Block::shape.height;
+  static constexpr int threads = shape.threads;
+  static constexpr int height = shape.height;
   static constexpr int plane_axis = kind_of<Problem>.last_window_axis();
-  static constexpr int depth = Block::shape.depth;
+  static constexpr int depth = shape.depth;
   static constexpr int longest = Problem::longest_extent() + support::max(height, depth) - 1;
   static_assert(longest <= 32, "a word has a bit for each place on an axis");
 
@@ -45,7 +42,7 @@ class GpuBlocks {
 
   static void launch(const char* label, const Exec& exec, const Problem& problem) {
     const GpuBlocks kernel(problem);
-    backend::launch_streaming_teams<threads, Block::shape.registers, 0>(
+    backend::launch_streaming_teams<threads, shape.registers, 0>(
         label, exec, support::ceil_div(kernel.blocks_.size(), threads), 0, kernel);
   }
 
