@@ -1,14 +1,14 @@
-"""The limiters of made-up counters, and the reading of the profiler's CSV."""
+"""The limiters of made-up and stored counters, and the reading of the profiler's CSV."""
 
-import csv
-import io
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from made_up_runs import row, write_run
 from pentathlon_cli.explain import limiters, nsight, records
 
+PROFILES = Path(__file__).resolve().parents[3] / "results/h100/profiles"
 HEALTHY = records.Counters(
     us=100,
     dram_bytes=3e8,
@@ -62,25 +62,53 @@ def test_each_fault_is_named_with_its_figure_and_the_winners(changes, limiter, f
     assert other
 
 
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        (
+            "domain/extract-2d",
+            {
+                "strided": "uncoalesced access",
+                "divergent": "divergence",
+                "one_block": "too few threads",
+                "conflicts": "bank conflicts",
+                "row_launches": "launches",
+                "tiled": "bandwidth",
+            },
+        ),
+        ("visibility/dense", {"naive": "too few threads", "pairwise": "divergence"}),
+        ("resolve/j3-c10", {"branchy": "divergence", "tiled": "bandwidth"}),
+        ("sort/u32-uniform", {"dynamic": "launches", "naive": "too few threads"}),
+    ],
+)
+def test_an_h100s_counters_give_the_planted_faults_and_the_docs_accounts(case, expected):
+    (stored,) = (
+        each for each in records.load_all(PROFILES) if f"{each.problem}/{each.case}" == case
+    )
+    nameless = [replace(each, variant="x", limiter="") for each in stored.variants]
+    found = zip(stored.variants, limiters.judged(nameless), strict=True)
+    assert {each.variant: judged.limiter for each, judged in found}.items() >= expected.items()
+
+
 def test_the_profilers_lines_are_summed_by_label_and_scaled_to_all_launches():
-    text = io.StringIO()
-    writer = csv.DictWriter(text, ["Kernel Name", *nsight.METRICS], "n/a", quoting=csv.QUOTE_ALL)
-    writer.writeheader()
-    writer.writerow({"Kernel Name": "", "gpu__time_duration.sum": "ns"})
-    lanes = "smsp__thread_inst_executed_per_inst_executed.ratio"
-    for name, time, active in (
-        ("naive|merge|/void Kokkos::Impl::launch<T>(T)", "1,000", "32"),
-        ("naive|merge|/void Kokkos::Impl::launch<T>(T)", "3,000", "4.00"),
-        ("cub||/void cub::SortKernel<a::b>(int)", "500", "32"),
-    ):
-        writer.writerow({"Kernel Name": name, "gpu__time_duration.sum": time, lanes: active})
-    found = nsight.launches_in(f"==PROF== Connected\n{text.getvalue()}")
+    """The file has the columns that we read, for three sorts of 2^16 keys on an H100."""
+    log = Path(__file__).with_name("sort.csv").read_text()
+    found = nsight.launches_in(f"==PROF== Connected\n{log}")
     assert {name: list(labels) for name, labels in found.items()} == {
-        "naive": ["merge"],
-        "cub": ["SortKernel"],
+        "cub_merge": [
+            f"DeviceMergeSort{part}Kernel" for part in ("BlockSort", "Partition", "Merge")
+        ],
+        "dynamic": ["sort_node"],
+        "tiled": [
+            f"pentathlon::sort::{step}" for step in ("sort_tiles", "cut_buckets", "merge_buckets")
+        ],
     }
-    counters = nsight.counters_of(found["naive"]["merge"], 10)
-    assert (counters.us, counters.active_lanes) == (20, 11)
+    merges = found["cub_merge"]["DeviceMergeSortMergeKernel"]
+    nanoseconds = sum(each["gpu__time_duration.sum"] for each in merges)
+    counters = nsight.counters_of(merges, 2 * len(merges))
+    assert (counters.us, counters.child_blocks) == (pytest.approx(2 * nanoseconds / 1000), 0)
+    assert counters.us > 10
+    assert nsight.counters_of(found["dynamic"]["sort_node"], 1).child_blocks > 100
     assert "does not let this user" in nsight.fault_in("==ERROR== ERR_NVGPUCTRPERM - no")
 
 
