@@ -8,7 +8,7 @@ import pytest
 from made_up_runs import row, write_run
 from pentathlon_cli.explain import limiters, nsight, records
 
-PROFILES = Path(__file__).resolve().parents[3] / "results/h100/profiles"
+H100 = Path(__file__).resolve().parents[3] / "results/h100"
 HEALTHY = records.Counters(
     us=100,
     dram_bytes=3e8,
@@ -82,9 +82,8 @@ def test_each_fault_is_named_with_its_figure_and_the_winners(changes, limiter, f
     ],
 )
 def test_an_h100s_counters_give_the_planted_faults_and_the_docs_accounts(case, expected):
-    (stored,) = (
-        each for each in records.load_all(PROFILES) if f"{each.problem}/{each.case}" == case
-    )
+    saved = records.load_all(H100 / "faults") + records.load_all(H100 / "profiles")
+    (stored,) = (each for each in saved if f"{each.problem}/{each.case}" == case)
     nameless = [replace(each, variant="x", limiter="") for each in stored.variants]
     found = zip(stored.variants, limiters.judged(nameless), strict=True)
     assert {each.variant: judged.limiter for each, judged in found}.items() >= expected.items()
