@@ -59,6 +59,14 @@ def machines_of(runs: Sequence[Run]) -> list[Machine]:
     ]
 
 
+def platforms_of(machines: Sequence[Machine]) -> list[Machine]:
+    """The first run of each device and backend, under their name. Portability is among those."""
+    firsts: dict[str, Standings] = {}
+    for machine in machines:
+        firsts.setdefault(machine.standings.run.machine, machine.standings)
+    return [Machine(name, standings) for name, standings in firsts.items()]
+
+
 def render(runs: Sequence[Run], explanations: Sequence[Explanation] = ()) -> str:
     """The whole page. It loads nothing and runs no script."""
     machines, looks, figures = machines_of(runs), assign_looks(runs), InlineFigures()
@@ -80,6 +88,7 @@ def render(runs: Sequence[Run], explanations: Sequence[Explanation] = ()) -> str
     )
     return environment.get_template("page.html").render(
         machines=machines,
+        platforms=platforms_of(machines),
         modes=[mode for mode in MODES if any(mode in each.standings.modes for each in machines)],
         sections=sections,
         anchors={section.title: section.anchor for section in sections},
@@ -117,7 +126,9 @@ def _case_section(
         ]
         rankings = [ranking for _, ranking in found]
         scalings[mode] = [_scaling(name, ranking, looks, figures) for name, ranking in found]
-        shared = portabilities(rankings) if len(found) == len(machines) > 1 else []
+        on_each = [each.standings.find(problem, case, mode) for each in platforms_of(machines)]
+        known = [ranking for ranking in on_each if ranking]
+        shared = portabilities(known) if len(known) == len(on_each) > 1 else []
         portability[mode] = sorted(shared, key=lambda each: looks[each.variant].number)
         rows = (row for ranking in rankings for point in ranking.points for row in point.rows)
         timed.update(row.key.variant for row in rows if row.timing)

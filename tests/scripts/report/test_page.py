@@ -70,6 +70,8 @@ def test_portability_is_the_harmonic_mean_of_the_efficiencies(tmp_path):
         untimed("dynamic", "skipped", ""),
     ]
     folders = [write_run(tmp_path / "a", gpu), write_run(tmp_path / "b", cpu, backend="serial")]
+    # A later run on the first machine is no third one.
+    folders.append(write_run(tmp_path / "c", [row("auto", 5, case="other")], commit="later"))
     text = words(render(load_runs(folders)))
     assert "sort/keys 2^10 50% 25% 33% 40% 100% 57%" in text
     assert "naive 2^10 25% 25% 25% 20% 100% 33%" in text
