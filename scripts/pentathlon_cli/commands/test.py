@@ -33,8 +33,9 @@ def _as_it_is(folder: Path) -> Path:
 
 def _built(preset: str | None) -> Path:
     build = binaries.chosen_build(preset)
-    # The tests of the command need its modules, and the test of FetchContent needs git.
+    # The tests of the command need its modules. Those of the package call plain CMake, as users
+    # do, which takes Make, and FetchContent needs git.
     interpreter.provide(interpreter.ALL_MODULES, may_install=True, will_build=True)
-    toolchain.require_programs({**toolchain.missing_build_tools(), "git": "git"})
+    toolchain.require_programs({**toolchain.missing_build_tools(), "git": "git", "make": "make"})
     build.update()
     return build.folder
