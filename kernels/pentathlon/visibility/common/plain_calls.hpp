@@ -8,25 +8,27 @@
 
 namespace pentathlon::detail::visibility {
 
-template <class Exec>
-void run_plain_pairs(const PairsCall<Exec>& call, void (*launch)(const Exec&, const PlainPairs&)) {
+template <class Variant, class Exec>
+void run_plain_pairs(const PairsCall<Exec>& call) {
   const Exec& exec = call.scene.exec();
-  PlainPairs pairs{
-      call.scene.raw_map(), store_nodes(call), call.range, call.dense, {nullptr, call.count()}};
-  if (call.graph == nullptr) {
-    call.confirm();
-    return launch(exec, pairs);
-  }
-  const EdgeBits bits = allocate_edge_bits(call);
-  pairs.edges.words = bits.words;
-  launch_clear(exec, bits.words, bits.size());
-  launch(exec, pairs);
-  graph_from_bits(call, bits);
+  call.scene.with_raw_map([&](auto map) {
+    PlainPairs<decltype(map)> pairs{
+        map, store_nodes(call), call.range, call.dense, {nullptr, call.count()}};
+    if (call.graph == nullptr) {
+      call.confirm();
+      return Variant::launch(exec, pairs);
+    }
+    const EdgeBits bits = allocate_edge_bits(call);
+    pairs.edges.words = bits.words;
+    launch_clear(exec, bits.words, bits.size());
+    Variant::launch(exec, pairs);
+    graph_from_bits(call, bits);
+  });
 }
 
 template <class Exec>
 void run_plain_segments(const SegmentsCall<Exec>& call) {
-  test_segments(call, call.scene.raw_map());
+  call.scene.with_raw_map([&](const auto& map) { test_segments(call, map); });
 }
 
 }  // namespace pentathlon::detail::visibility

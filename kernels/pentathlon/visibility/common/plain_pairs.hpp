@@ -11,8 +11,9 @@
 
 namespace pentathlon::detail::visibility {
 
+template <class Map>
 struct PlainPairs {
-  RawMap map;
+  Map map;
   StoredNodes nodes;
   Range range;
   support::Strided<double, 2> dense;
@@ -41,8 +42,8 @@ struct PlainPairs {
 // plain_calls.hpp defines these two, which check a call's values and assemble its output.
 
 /// Runs a variant whose `launch(exec, pairs)` queues the putting of every entry.
-template <class Exec>
-void run_plain_pairs(const PairsCall<Exec>& call, void (*launch)(const Exec&, const PlainPairs&));
+template <class Variant, class Exec>
+void run_plain_pairs(const PairsCall<Exec>& call);
 
 /// One thread walks each segment.
 template <class Exec>

@@ -44,16 +44,20 @@ struct RawMap {
     }
     return true;
   }
+};
 
+/// A RawMap whose lines are known to the compiler, so that neither kind slows the other.
+template <Lines Kind>
+struct RawMapFor : RawMap {
   PENTATHLON_INLINE bool is_line_clear(const Voxel& a, const Voxel& b) const {
-    return lines == Lines::formula ? walk_by_formula(*this, a, b)
-                                   : walk_conservatively(*this, a, b, 0, steps_between(a, b));
+    return Kind == Lines::formula ? walk_by_formula(*this, a, b)
+                                  : walk_conservatively(*this, a, b, 0, steps_between(a, b));
   }
 };
 
 /// Whether this lane is `active` and its line from `a` to `b` is clear. Each lane walks alone.
-template <class Warp>
-PENTATHLON_INLINE bool sees(const RawMap& map, Warp /*warp*/, bool active, const Voxel& a,
+template <Lines Kind, class Warp>
+PENTATHLON_INLINE bool sees(const RawMapFor<Kind>& map, Warp /*warp*/, bool active, const Voxel& a,
                             const Voxel& b) {
   return active && map.is_line_clear(a, b);
 }

@@ -136,12 +136,16 @@ class Scene {
   /// A kernel sets this to 1 if it meets a point that `grid` cannot locate.
   int* stray_flag() const { return &findings_->stray_point; }
 
-  RawMap raw_map() const {
+  /// Calls `use` with a RawMapFor the map's lines.
+  template <class Use>
+  void with_raw_map(const Use& use) const {
     RawMap map = map_.raw;
-    if (is_prepared()) return map;
-    attach_footprint(exec_, *map_.pending_footprint, workspace_, workspace_, map);
-    if (map.doubles != nullptr) launch_pack(exec_, map, nullptr, &findings_->nan_voxel);
-    return map;
+    if (!is_prepared()) {
+      attach_footprint(exec_, *map_.pending_footprint, workspace_, workspace_, map);
+      if (map.doubles != nullptr) launch_pack(exec_, map, nullptr, &findings_->nan_voxel);
+    }
+    if (map.lines == Lines::formula) return use(RawMapFor<Lines::formula>{map});
+    use(RawMapFor<Lines::conservative>{map});
   }
 
   /// Calls `use` with a PackedMapFor the map's lines.

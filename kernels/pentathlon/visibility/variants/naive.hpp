@@ -22,7 +22,7 @@ struct Naive : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    run_plain_pairs(call, launch<Exec>);
+    detail::visibility::run_plain_pairs<Naive>(call);
   }
 
   template <class Exec>
@@ -30,8 +30,8 @@ struct Naive : detail::visibility::AllPairsVariant {
     run_plain_segments(call);
   }
 
-  template <class Exec>
-  static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
+  template <class Exec, class Map>
+  static void launch(const Exec& exec, const detail::visibility::PlainPairs<Map>& pairs) {
     backend::launch_range(
         "pentathlon::visibility::naive", exec, pairs.count(), KOKKOS_LAMBDA(std::int64_t row) {
           const auto i = static_cast<int>(row);

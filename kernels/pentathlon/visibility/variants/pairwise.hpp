@@ -15,7 +15,7 @@ struct Pairwise : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    run_plain_pairs(call, launch<Exec>);
+    detail::visibility::run_plain_pairs<Pairwise>(call);
   }
 
   /// A segment is a pair already.
@@ -24,8 +24,8 @@ struct Pairwise : detail::visibility::AllPairsVariant {
     return support::run_variant<Naive>(call);
   }
 
-  template <class Exec>
-  static void launch(const Exec& exec, const detail::visibility::PlainPairs& pairs) {
+  template <class Exec, class Map>
+  static void launch(const Exec& exec, const detail::visibility::PlainPairs<Map>& pairs) {
     const support::Divisor<std::int64_t> row_length(support::max(pairs.count(), 1));
     backend::launch_range(
         "pentathlon::visibility::pairwise", exec, std::int64_t{pairs.count()} * pairs.count(),

@@ -24,7 +24,8 @@ struct Tiled : detail::visibility::AllPairsVariant {
 
   template <class Exec>
   static void run(const detail::visibility::PairsCall<Exec>& call) {
-    run_tiles("pentathlon::visibility::tiled", call, call.scene.raw_map());
+    call.scene.with_raw_map(
+        [&](const auto& map) { run_tiles("pentathlon::visibility::tiled", call, map); });
   }
 
   /// A list of segments is compact already.
