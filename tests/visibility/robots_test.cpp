@@ -73,6 +73,8 @@ TEST(VisibilityFootprints, ErosionByRunsIsRightAtEveryVoxel) {
       {{70, 40, 1}, disc_footprint(7.2, {1}).offsets},
       {{64, 40, 1}, disc_footprint(8, {1}).offsets},
       {{33, 14, 13}, ball_footprint(4, {1}).offsets},
+      {{40, 12, 7}, box_of({-4, -1, -3}, {4, 1, -1})},
+      {{40, 12, 8}, box_of({-4, -1, 2}, {5, 1, 5})},
       {{150, 12, 1}, box_of({-35, -1, 0}, {40, 2, 0})},
       {{40, 20, 3}, box_of({-3, 1, 0}, {5, 6, 1})},
       {{50, 30, 1}, holed}};

@@ -274,6 +274,10 @@ struct GpuVisibility {
   int map_loads = 8;
   int summary_loads = 2;
   int candidate_loads = 4;
+  /// The layers that a thread erodes by a tall footprint, and the footprint's rows that it has in
+  /// flight for each. Both hold on a host too.
+  int erosion_layers = 4;
+  int erosion_rows = 4;
   /// The rows of the dense matrix that a thread writes.
   int writer_rows = 4;
   /// From this many nodes on, each warp writes the tile of the matrix that it has searched.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <pentathlon/backend/launch.hpp>
+#include <pentathlon/tuning/tables.hpp>
 #include <pentathlon/visibility/common/erosion_plan.hpp>
 #include <pentathlon/visibility/common/packed_map.hpp>
 #include <pentathlon/visibility/common/raw_map.hpp>
@@ -72,10 +73,8 @@ struct Shift {
   std::uint32_t words;
 };
 
-/// An ErosionPass, with a thread for each word.
-struct ErodeByRuns {
-  static constexpr int batch = 8;
-
+/// The arguments of an ErosionPass.
+struct Runs {
   Voxel extent;
   /// The corners of the footprint's box.
   Voxel least;
@@ -89,26 +88,70 @@ struct ErodeByRuns {
   const std::uint32_t* before;
   int growth;
   std::uint32_t* eroded;
+};
+
+/// A thread takes a word in each of `Layers` layers. A tall footprint reads mostly the same rows
+/// for them, which the cache then holds.
+template <int Layers>
+struct ErodeByRuns : Runs {
+  static constexpr int batch = tuning::gpu.visibility.erosion_rows;
+
+  std::int64_t items() const {
+    return words_of({extent.x, extent.y, support::ceil_div(extent.z, Layers)});
+  }
 
   PENTATHLON_INLINE void operator()(std::int64_t item) const {
-    const auto word = static_cast<std::uint32_t>(item);
-    const WordPlace at(extent, word);
-    const std::uint32_t start = at.row * at.row_words;
+    WordPlace at(extent, static_cast<std::uint32_t>(item));
+    const std::uint32_t layer_words = at.row_words * extent.y;
+    const std::uint32_t bottom = at.z * Layers;
+    const std::uint32_t first = static_cast<std::uint32_t>(item) + (bottom - at.z) * layer_words;
+    std::uint32_t clear[Layers];
+    std::uint32_t word[Layers];
+    std::uint32_t open_word = 0;
+    PENTATHLON_UNROLL
+    for (int l = 0; l < Layers; ++l) {
+      at.z = bottom + l;
+      word[l] = first + l * layer_words;
+      clear[l] = at.has_row(extent, {0, 0, 0}) ? all_but_runs(at, word[l]) : 0;
+      if (clear[l] != 0) open_word = word[l];
+    }
+    // A blocked word may have rows outside the map, so it loads those of an open one.
+    PENTATHLON_UNROLL
+    for (int l = 0; l < Layers; ++l) word[l] = clear[l] != 0 ? word[l] : open_word;
+    for (int begin = 0; begin < runs && any(clear); begin += batch) {
+      PENTATHLON_UNROLL
+      for (int k = begin; k < begin + batch; ++k) {
+        const std::uint32_t shift = shifts[support::min(k, runs - 1)].words;
+        PENTATHLON_UNROLL
+        for (int l = 0; l < Layers; ++l) clear[l] &= free[word[l] + shift];
+      }
+    }
+    PENTATHLON_UNROLL
+    for (int l = 0; l < Layers; ++l) {
+      if (bottom + l < static_cast<std::uint32_t>(extent.z))
+        eroded[first + l * layer_words] = clear[l];
+    }
+  }
+
+ private:
+  PENTATHLON_INLINE static bool any(const std::uint32_t (&clear)[Layers]) {
+    std::uint32_t bits = 0;
+    for (const std::uint32_t layer : clear) bits |= layer;
+    return bits != 0;
+  }
+
+  /// The pass before, eroded along x, and by the offsets that have an x.
+  PENTATHLON_INLINE std::uint32_t all_but_runs(const WordPlace& at, std::uint32_t word) const {
+    if (!at.has_row(extent, least) || !at.has_row(extent, most)) return 0;
+    const std::uint32_t start = word - static_cast<std::uint32_t>(at.x / 32);
     std::uint32_t clear = before == nullptr ? ~0U : before[word];
-    if (!at.has_row(extent, least) || !at.has_row(extent, most)) clear = 0;
     for (int k = 1; k <= growth && clear != 0; ++k) {
       clear &= bits_from(before + start, at.row_words, at.x - k) &
                bits_from(before + start, at.row_words, at.x + k);
     }
-    for (int first = 0; first < runs && clear != 0; first += batch) {
-      PENTATHLON_UNROLL
-      for (int k = first; k < first + batch; ++k) {
-        if (k < runs) clear &= free[word + shifts[k].words];
-      }
-    }
     for (int k = runs; k < count && clear != 0; ++k)
       clear &= bits_from(free + (start + shifts[k].words), at.row_words, at.x + shifts[k].x);
-    eroded[word] = clear;
+    return clear;
   }
 };
 
@@ -148,7 +191,7 @@ void erode(const Exec& exec, const RawMap& map, const Footprint& footprint,
     offsets.insert(offsets.end(), pass.offsets.begin(), pass.offsets.end());
   }
   const Voxel corner{0, offsets[0][1], offsets[0][2]};
-  ErodeByRuns kernel{map.extent, corner, corner, free, nullptr, 0, 0, nullptr, 0, eroded};
+  Runs kernel{map.extent, corner, corner, free, nullptr, 0, 0, nullptr, 0, eroded};
   for (const auto& [x, y, z] : offsets) {
     kernel.least = {0, std::min(kernel.least.y, y), std::min(kernel.least.z, z)};
     kernel.most = {0, std::max(kernel.most.y, y), std::max(kernel.most.z, z)};
@@ -162,13 +205,20 @@ void erode(const Exec& exec, const RawMap& map, const Footprint& footprint,
       });
   auto* other = temporary.template get<std::uint32_t>(exec, label, words);
   if (passes.size() % 2 == 0) std::swap(kernel.eroded, other);
+  const auto launch = [&](const auto& pass) {
+    backend::launch_range(label, exec, pass.items(), pass);
+  };
   for (const ErosionPass& pass : passes) {
     const auto has_x = [](const std::array<int, 3>& offset) { return offset[0] != 0; };
     kernel.runs = static_cast<int>(std::find_if(pass.offsets.begin(), pass.offsets.end(), has_x) -
                                    pass.offsets.begin());
     kernel.count = static_cast<int>(pass.offsets.size());
     kernel.growth = pass.growth;
-    backend::launch_range(label, exec, words, kernel);
+    if (kernel.least.z < kernel.most.z) {
+      launch(ErodeByRuns<tuning::gpu.visibility.erosion_layers>{kernel});
+    } else {
+      launch(ErodeByRuns<1>{kernel});
+    }
     kernel.shifts += kernel.count;
     kernel.before = kernel.eroded;
     std::swap(kernel.eroded, other);
