@@ -9,7 +9,7 @@
 //   high_product(a, b)             the upper half of a product of 32- or 64-bit words
 //   funnel_shift(low, high, n)     32 bits of high:low, from bit n < 32 on
 //   unfused_product(a, b)          a rounded product, which no compiler setting fuses with a sum
-//   sort_three(a, b, c)            puts three numbers, of which none is a NaN, in rising order
+//   sort_three(a, b, c)            puts three numbers in rising order; a NaN leaves any result
 //
 //   load_pack<N>(from)             vector accesses, at an address that is aligned as the Pack is
 //   store_pack(to, pack)

@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <pentathlon/support/arithmetic.hpp>
 #include <type_traits>
 
 namespace pentathlon {
@@ -23,11 +24,6 @@ KOKKOS_INLINE_FUNCTION void for_each_along(const AnyWindow& x, const Visit& visi
 template <class AnyWindow, class Visit>
 KOKKOS_INLINE_FUNCTION void for_each_element(const AnyWindow& x, const Visit& visit) {
   for_each_along<AnyWindow::Extents::rank - 1>(x, visit);
-}
-
-template <class T>
-KOKKOS_INLINE_FUNCTION bool is_nan(T value) {
-  return value != value;  // NOLINT(misc-redundant-expression)
 }
 
 /// Unlike `||` it has no branch, which would keep a compiler from using vectors.
@@ -73,14 +69,14 @@ struct Sum {
 struct Min {
   template <class T>
   KOKKOS_INLINE_FUNCTION T operator()(T a, T b) const {
-    return detail::taps::either(b < a, detail::taps::is_nan(b)) ? b : a;
+    return detail::taps::either(b < a, support::is_nan(b)) ? b : a;
   }
 };
 
 struct Max {
   template <class T>
   KOKKOS_INLINE_FUNCTION T operator()(T a, T b) const {
-    return detail::taps::either(a < b, detail::taps::is_nan(b)) ? b : a;
+    return detail::taps::either(a < b, support::is_nan(b)) ? b : a;
   }
 };
 

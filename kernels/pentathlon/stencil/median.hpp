@@ -176,12 +176,11 @@ struct Median {
     } else {
       T nan = T();
       detail::taps::for_each_element(
-          x, [&](T element) { nan = detail::taps::is_nan(element) ? element : nan; });
+          x, [&](T element) { nan = support::is_nan(element) ? element : nan; });
       // A bisection among NaNs might not end. The networks keep clear of a branch, for vectors.
-      if (detail::taps::bisects<typename AnyWindow::Extents> && detail::taps::is_nan(nan))
-        return nan;
+      if (detail::taps::bisects<typename AnyWindow::Extents> && support::is_nan(nan)) return nan;
       const T median = detail::taps::median_of_numbers(x);
-      return detail::taps::is_nan(nan) ? nan : median;
+      return support::is_nan(nan) ? nan : median;
     }
   }
 };

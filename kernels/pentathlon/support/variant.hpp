@@ -31,4 +31,11 @@ struct Variant {
   }
 };
 
+/// The base of each problem's `auto`.
+struct AutoVariant : Variant {
+  static constexpr std::string_view name = "auto";
+  static constexpr std::string_view summary =
+      "The library's plain call, which picks a variant by backend, shape and size";
+};
+
 }  // namespace pentathlon::support

@@ -9,11 +9,7 @@
 
 namespace pentathlon::extract_variants {
 
-struct Auto : support::Variant {
-  static constexpr std::string_view name = "auto";
-  static constexpr std::string_view summary =
-      "The library's plain call, which picks a variant by backend, shape and size";
-
+struct Auto : support::AutoVariant {
   template <class Exec, class Action>
   static std::string_view run(const detail::domain::Call<Exec, Action>& call) {
     if constexpr (backend::is_gpu<Exec>) {

@@ -10,11 +10,7 @@
 
 namespace pentathlon::sort_variants {
 
-struct Auto : support::Variant {
-  static constexpr std::string_view name = "auto";
-  static constexpr std::string_view summary =
-      "The library's plain call, which picks a variant by backend, shape and size";
-
+struct Auto : support::AutoVariant {
   template <class Call>
   static std::string_view run(const Call& call) {
     using namespace detail::sort;

@@ -76,7 +76,7 @@ struct PackKernel {
     for (int k = 0; k < words_per_warp; ++k) {
       const std::uint32_t word = warp.ballot(values[k] != 0);
       if (lane == k) mine = word;
-      nan |= is_nan(values[k]);
+      nan |= support::is_nan(values[k]);
     }
     if (warp.ballot(nan) != 0 && lane == 0) *saw_nan = 1;
     if (bits != nullptr && lane < words_per_warp && first + lane < row_words) {
@@ -102,14 +102,11 @@ struct PackKernel {
     std::uint64_t found = 0;
     for (std::int64_t k = 0; k < count; ++k) {
       const T value = first[k * stride];
-      found |= (std::uint64_t{value != 0} | std::uint64_t{is_nan(value)} << 32U) << k;
+      found |= (std::uint64_t{value != 0} | std::uint64_t{support::is_nan(value)} << 32U) << k;
     }
     if (found >> 32U != 0) *saw_nan = 1;
     return static_cast<std::uint32_t>(found);
   }
-
-  PENTATHLON_INLINE static bool is_nan(double value) { return value != value; }
-  PENTATHLON_INLINE static bool is_nan(unsigned char /*value*/) { return false; }
 };
 
 template <class Exec>

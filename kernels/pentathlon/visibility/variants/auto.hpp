@@ -11,11 +11,7 @@
 
 namespace pentathlon::visibility_variants {
 
-struct Auto : support::Variant {
-  static constexpr std::string_view name = "auto";
-  static constexpr std::string_view summary =
-      "The library's plain call, which picks a variant by backend, shape and size";
-
+struct Auto : support::AutoVariant {
   template <class Exec>
   static std::string_view run(const detail::visibility::PairsCall<Exec>& call) {
     using detail::visibility::Plan;
