@@ -45,6 +45,18 @@ TEST_P(VisibilityRobots, OriginsNearAndFar) {
   }
 }
 
+TEST_P(VisibilityRobots, AnOriginBeyondTheVoxelsPrecisionLosesNoEdge) {
+  for (const double far : {1e13, 1e17, 1.7e308}) {
+    World world = open_world({1, 60, 1});
+    world.voxel_size = 0.05;
+    world.origin = {far, 0, 0};
+    std::vector<Position> nodes(20);
+    for (std::size_t k = 0; k < nodes.size(); ++k)
+      nodes[k] = {far, 0.125 * static_cast<double>(k), 0};
+    EXPECT_EQ(expect_right_pairs(world, upload(world), nodes, 0.125).values.size(), 38U);
+  }
+}
+
 TEST(VisibilityOrigin, MustBeFinite) {
   World world = open_world({2, 2, 2});
   world.origin[1] = std::numeric_limits<double>::infinity();
