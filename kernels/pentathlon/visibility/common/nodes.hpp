@@ -36,8 +36,13 @@ struct GivenNodes {
   }
 };
 
-template <class Exec>
-StoredNodes store_nodes(const PairsCall<Exec>& call) {
+struct IgnoreNode {
+  PENTATHLON_INLINE void operator()(std::int64_t /*node*/, const Point& /*point*/) const {}
+};
+
+/// Its kernel also calls `visit(node, point)`, which saves the caller a launch.
+template <class Exec, class Visit = IgnoreNode>
+StoredNodes store_nodes(const PairsCall<Exec>& call, const Visit& visit = {}) {
   const Scene<Exec>& scene = call.scene;
   auto* points = scene.template temporary<Point>("pentathlon::visibility::points", call.count());
   auto* voxels = scene.template temporary<Voxel>("pentathlon::visibility::voxels", call.count());
@@ -50,6 +55,7 @@ StoredNodes store_nodes(const PairsCall<Exec>& call) {
         given.load(static_cast<int>(node), point, voxel);
         points[node] = point;
         voxels[node] = voxel;
+        visit(node, point);
       });
   return {points, voxels};
 }

@@ -32,10 +32,9 @@ struct CellList : support::Variant {
   static void run_on(const Map& map, const detail::visibility::PairsCall<Exec>& call) {
     namespace inner = detail::visibility;
     const inner::Scene<Exec>& scene = call.scene;
-    const inner::StoredNodes nodes = store_nodes(call);
     const int group_size = inner::plan_group_size(call.count(), backend::device_of(scene.exec()),
                                                   support::table_of<Exec>().visibility);
-    const inner::CellLists lists = bin_nodes(call, nodes, group_size);
+    const auto [nodes, lists] = bin_nodes(call, group_size);
     const inner::CellRows rows{lists, scene.template temporary<std::uint32_t>(
                                           "pentathlon::visibility::edges", lists.words)};
     auto* degrees = scene.template temporary<int>("pentathlon::visibility::degrees", call.count());

@@ -8,6 +8,7 @@
 #include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/csr.hpp>
 #include <pentathlon/visibility/variants/cell_list/grid.hpp>
+#include <utility>
 
 namespace pentathlon::detail::visibility {
 
@@ -46,6 +47,20 @@ struct CellTable {
 
   PENTATHLON_INLINE void note(std::int64_t index, std::int64_t sum) const {
     if (static_cast<int>(index) % grid.count() == 0) totals[index / grid.count()] = sum;
+  }
+};
+
+/// Notes a node's cell, and how many nodes came there before it.
+struct BinNode {
+  CellGrid grid;
+  int* sizes;
+  int* node_cells;
+  int* arrivals;
+
+  PENTATHLON_INLINE void operator()(std::int64_t node, const Point& point) const {
+    const int cell = grid.cell_of(point);
+    node_cells[node] = cell;
+    arrivals[node] = Kokkos::atomic_fetch_add(sizes + cell, 1);
   }
 };
 
@@ -104,9 +119,9 @@ void launch_merge(const Exec& exec, const CellTable& table, const int* members,
       });
 }
 
-/// Bins the nodes, which waits for the device and confirms the call's values on the way.
+/// Stores and bins the nodes, which waits for the device and confirms the call's values on the way.
 template <class Exec>
-CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int group_size) {
+std::pair<StoredNodes, CellLists> bin_nodes(const PairsCall<Exec>& call, int group_size) {
   const Scene<Exec>& scene = call.scene;
   const Exec& exec = scene.exec();
   const auto ints = [&](const char* name, std::int64_t count) {
@@ -117,11 +132,7 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int g
   int* const node_cells = ints("node_cells", call.count());
   int* const arrivals = ints("arrivals", call.count());
   launch_clear(exec, sizes, grid.count());
-  backend::launch_range(
-      "pentathlon::visibility::bin", exec, call.count(), KOKKOS_LAMBDA(std::int64_t node) {
-        node_cells[node] = grid.cell_of(nodes.point(static_cast<int>(node)));
-        arrivals[node] = Kokkos::atomic_fetch_add(sizes + node_cells[node], 1);
-      });
+  const StoredNodes nodes = store_nodes(call, BinNode{grid, sizes, node_cells, arrivals});
 
   const std::int64_t terms = std::int64_t{CellTable::items} * grid.count();
   auto* sums = scene.template temporary<std::int64_t>("pentathlon::visibility::cells", terms + 1);
@@ -154,13 +165,9 @@ CellLists bin_nodes(const PairsCall<Exec>& call, const StoredNodes& nodes, int g
         }
       });
   launch_merge(exec, table, members, group_cells, total(CellTable::groups), candidates);
-  return {table,
-          members,
-          node_cells,
-          group_cells,
-          candidates,
-          total(CellTable::groups),
-          total(CellTable::words)};
+  return {nodes,
+          {table, members, node_cells, group_cells, candidates, total(CellTable::groups),
+           total(CellTable::words)}};
 }
 
 }  // namespace pentathlon::detail::visibility
