@@ -34,21 +34,28 @@ struct SearchScratch {
 template <class Warp>
 PENTATHLON_INLINE std::uint32_t rows_near(const Range& range, const SearchScratch& scratch,
                                           int rows, const RoughPoint& column) {
-  const auto is_near = [&](int row) {
-    const float excess = range.rough_excess(
-        {scratch.rough[0][row], scratch.rough[1][row], scratch.rough[2][row]}, column);
+  const auto is_near = [&](const RoughPoint& row) {
+    const float excess = range.rough_excess(row, column);
     std::uint32_t bits = 0;
     memcpy(&bits, &excess, sizeof bits);
     return bits >> 31U;
   };
   std::uint32_t near = 0;
   if (Warp::lanes == 1 && rows > 4) {  // Vector code.
-    for (int row = 0; row < SearchScratch::most_rows; ++row) near |= is_near(row) << row;
+    for (int row = 0; row < SearchScratch::most_rows; ++row) {
+      near |= is_near({scratch.rough[0][row], scratch.rough[1][row], scratch.rough[2][row]}) << row;
+    }
   } else {
     constexpr int step = Warp::lanes == 1 ? 4 : 8;
     for (int first = (rows - 1) / step * step; first >= 0; first -= step) {
       PENTATHLON_UNROLL
-      for (int k = step - 1; k >= 0; --k) near = near << 1U | is_near(first + k);
+      for (int four = step - 4; four >= 0; four -= 4) {
+        const auto x = backend::load_pack<4>(scratch.rough[0] + first + four);
+        const auto y = backend::load_pack<4>(scratch.rough[1] + first + four);
+        const auto z = backend::load_pack<4>(scratch.rough[2] + first + four);
+        PENTATHLON_UNROLL
+        for (int k = 3; k >= 0; --k) near = near << 1U | is_near({x[k], y[k], z[k]});
+      }
     }
   }
   return near & ~0U >> (SearchScratch::most_rows - rows);
