@@ -67,9 +67,11 @@ TEST(StencilPlan, StripsAreSpreadWhereTheyWouldNotCoalesce) {
   EXPECT_EQ(plan_on_h100({{3000, 10'000, 1}}, {{1, 7, 1}}).kernel, Kernel::overlapping_columns);
 }
 
-TEST(StencilPlan, DeepWindowsGetARingOfPlanesOnWideArrays) {
+TEST(StencilPlan, DeepWindowsGetTheRingOfPlanesThatIdlesLeast) {
   EXPECT_EQ(plan_on_h100({{400, 400, 400}}, {{9, 9, 9}}).kernel, Kernel::plane_ring);
-  EXPECT_EQ(plan_on_h100({{4, 4000, 4000}}, {{9, 9, 9}}).kernel, Kernel::box_tiles);
+  EXPECT_EQ(plan_on_h100({{4, 4000, 4000}}, {{9, 9, 9}}).kernel, Kernel::narrow_ring);
+  EXPECT_EQ(plan_on_h100({{28, 4000, 400}}, {{9, 9, 9}}).kernel, Kernel::plane_ring);
+  EXPECT_EQ(plan_on_h100({{4, 4, 40'000}}, {{9, 9, 9}}).kernel, Kernel::box_tiles);
 }
 
 TEST(StencilPlan, TinyBlocksGetBoxes) {

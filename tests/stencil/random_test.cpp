@@ -172,6 +172,16 @@ TEST_P(StencilForm, BlocksOfManyTiles) {
   }
 }
 
+TEST_P(StencilForm, ThinSlabs) {
+  if (form.window_rank != 3 || form.input_rank < 3) GTEST_SKIP() << "its window is not deep";
+  for (const Numbers& size : {Numbers{3, 64, 12}, {8, 61, 9}, {13, 31, 20}}) {
+    Geometry geometry = draw_window(form, random);
+    geometry.shape = Shape::same;
+    geometry.input = extents_of(size);
+    expect_right(form, geometry, draw_order(form, random), random);
+  }
+}
+
 // A GPU's tiles have 128 or 256 columns, strips 4, 8 or 16 rows, and a host's runs 2,048 columns.
 TEST_P(StencilForm, AroundTheEdgesOfTiles) {
   const std::int64_t sizes[][2] = {{123, 15}, {124, 16}, {125, 17}, {126, 31}, {127, 32},

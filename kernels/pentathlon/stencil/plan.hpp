@@ -10,7 +10,15 @@
 
 namespace pentathlon::detail::stencil {
 
-enum class Kernel { naive, registers, overlapping_columns, spread_columns, plane_ring, box_tiles };
+enum class Kernel {
+  naive,
+  registers,
+  overlapping_columns,
+  spread_columns,
+  plane_ring,
+  narrow_ring,
+  box_tiles
+};
 
 /// A kernel, and the layout that it takes.
 template <int Rank>
@@ -106,8 +114,11 @@ template <int Rank>
 Plan<Rank> plan_tiled(const InputShape<Rank>& shape, const backend::Device& device,
                       const tuning::GpuStencil& table) {
   const FunctionKind& kind = shape.kind;
-  if (const auto ring = plan_ring(shape, ring_shape(kind, table), device, table))
-    return {Kernel::plane_ring, std::nullopt, {}, *ring};
+  const auto wide = plan_ring(shape, ring_shape(kind, false, table), device, table);
+  const auto narrow = plan_ring(shape, ring_shape(kind, true, table), device, table);
+  if (narrow && (!wide || narrow->overhead * table.narrow_ring_cost < wide->overhead))
+    return {Kernel::narrow_ring, std::nullopt, {}, *narrow};
+  if (wide) return {Kernel::plane_ring, std::nullopt, {}, *wide};
   const auto columns = [&](Strips strips) {
     return plan_columns(shape, column_shape(kind, strips, table), table);
   };

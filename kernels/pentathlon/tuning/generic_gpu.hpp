@@ -163,10 +163,13 @@ struct GpuStencil {
   int fewest_for_deep_columns = 1024;
 
   Ring ring{32, 16, 4, 64, 85};
+  /// For a short axis 0, and what an output costs there, with its larger halo.
+  Ring narrow_ring{8, 32, 4, 96, 85};
+  double narrow_ring_cost = 1.4;
   int most_taps_without_ring = 64;
   int rings_per_processor = 8;
   /// Rings may launch this many threads' work for each output, at the array's edges.
-  double most_ring_overhead = 4;
+  double most_ring_overhead = 4.5;
 
   Tile box{128, 8};
   /// Copies to shared memory bypass L1.

@@ -55,7 +55,9 @@ struct Tiled : support::Variant {
     } else if (tiles.kernel == Kernel::box_tiles) {
       GpuBoxes<Exec, Problem>::launch(exec, problem, *tiles.tiling);
     } else if (tiles.kernel == Kernel::plane_ring) {
-      launch_compiled<PlaneRing, RingOf<Problem>>(exec, problem, tiles.ring);
+      launch_compiled<PlaneRing, RingOf<Problem, false>>(exec, problem, tiles.ring);
+    } else if (tiles.kernel == Kernel::narrow_ring) {
+      launch_compiled<PlaneRing, RingOf<Problem, true>>(exec, problem, tiles.ring);
     } else if (tiles.kernel == Kernel::spread_columns) {
       launch_compiled<ColumnTiles, ColumnsOf<Problem, Strips::spread>>(exec, problem,
                                                                        tiles.columns);

@@ -16,9 +16,9 @@
 
 namespace pentathlon::detail::stencil {
 
-template <class Problem>
+template <class Problem, bool IsNarrow>
 struct RingOf {
-  static constexpr RingShape shape = ring_shape(kind_of<Problem>, tuning::gpu.stencil);
+  static constexpr RingShape shape = ring_shape(kind_of<Problem>, IsNarrow, tuning::gpu.stencil);
 };
 
 /// `Ring::shape` is a RingShape that exists.
@@ -32,6 +32,7 @@ struct PlaneRing {
   static constexpr int strip = Ring::shape.strip;
   static constexpr int threads = width * Ring::shape.height / strip;
   static constexpr int planes = Ring::shape.planes;
+  static constexpr int span = Ring::shape.span;
   static constexpr int pitch = Ring::shape.pitch;
   static constexpr int plane_size = Ring::shape.plane_size;
   static constexpr int loads = support::ceil_div(plane_size, threads);
@@ -112,7 +113,7 @@ struct PlaneRing {
         Offset at = first;
         at[0] += number % pitch;
         at[1] += number / pitch;
-        bool inside = number < plane_size;
+        bool inside = number < plane_size && (span == pitch || number % pitch < span);
         PENTATHLON_UNROLL
         for (int axis = 0; axis < rank; ++axis) {
           at[axis] -= problem.before[axis];
