@@ -7,11 +7,9 @@
 #include <cstdint>
 #include <pentathlon/task.hpp>
 
-// The answer must be exact to the bit. Volatile keeps a product out of a fused multiply-add.
-KOKKOS_INLINE_FUNCTION double times(double a, double b) {
-  const volatile double product = a * b;
-  return product;
-}
+// The answer must be exact to the bit. Adding 0 rounds a product before any later sum can fuse with
+// it, which `volatile` does not ensure on a GPU.
+KOKKOS_INLINE_FUNCTION double times(double a, double b) { return a * b + 0.0; }
 
 // Whether the line between the voxels `a` and `b`, which count from 1, is free.
 template <class Map>
