@@ -18,8 +18,8 @@ void solve(const pentathlon::FetchTask& task) {
         const std::int64_t repeats = exists ? static_cast<std::int64_t>(samples / period) : 0;
         float sum = 0;
         for (std::int64_t k = 0; k < repeats; ++k) {
-          // Volatile keeps the product out of a fused multiply-add, which would round differently.
-          const volatile double start = static_cast<double>(k) * period;
+          // Adding 0 rounds the product, which would otherwise fuse with the next sum.
+          const double start = static_cast<double>(k) * period + 0.0;
           sum += task.data(static_cast<std::int64_t>(std::floor(start + 0.5)) + bin);
         }
         task.output(bin, n / width) = sum;
