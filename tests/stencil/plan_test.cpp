@@ -90,6 +90,7 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
   const auto& table = tuning::generic_host.stencil;
   EXPECT_EQ(kernel(8, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(64, 5, 1, true, eight_cores, table), Kernel::box_tiles);
+  EXPECT_EQ(kernel(512, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(1701, 5, 1, true, eight_cores, table), Kernel::registers);
   EXPECT_EQ(kernel(1701, 21, 1, true, eight_cores, table), Kernel::registers);
 }

@@ -28,7 +28,7 @@ struct HostSort {
   int counted_bytes = 256;
   /// `auto` takes `radix` from this many keys of up to 4 bytes with values. Wider keys gain
   /// nothing, and keys alone lose more where they are nearly in order than they gain otherwise.
-  int least_radix_pairs = 3 << 19;
+  int least_radix_pairs = 3 << 17;
 };
 
 struct HostStencil {
@@ -43,7 +43,7 @@ struct HostStencil {
   std::int64_t fewest_for_tiles = 128;
   /// Staging pays where over this share of the windows would need bounds checks: for each byte of
   /// an element if the window is fixed and has up to 64, and otherwise in all.
-  double edge_share_per_byte = 0.0025;
+  double edge_share_per_byte = 0.005;
   double large_edge_share = 0.5;
   /// A contiguous axis up to this long is merged with the next one. Edges are then checked, which
   /// pays while its length times their share of the windows is at most `channel_edge_share`.
