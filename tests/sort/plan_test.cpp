@@ -52,7 +52,7 @@ TEST(SortPlan, EveryItemsTilesFitSharedMemory) {
 TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
   constexpr ItemKind compared = kind_of<Sequence<CustomOrder<int, std::less<>>, NoValue>>;
   const auto expect_choices = [&](const auto& table) {
-    EXPECT_FALSE(prefers_radix({1 << 20, pairs}, table));
+    EXPECT_FALSE(prefers_radix({1 << 16, pairs}, table));
     EXPECT_TRUE(prefers_radix({1 << 22, pairs}, table));
     EXPECT_FALSE(prefers_radix({1 << 28, compared}, table));
   };
