@@ -95,7 +95,7 @@ class Strips {
   using Key = std::pair<std::int64_t, double>;
 
   Strips(const World& world, const std::vector<Position>& nodes, double radius)
-      : reach_(std::min(radius * 1.001 + world.voxel_size * 0.001, 1e300)) {
+      : reach_(std::min(radius * 1.001 + world.voxel_size * 0.001, 1e300)), left_(world.origin[0]) {
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       entries_.push_back({key_of(nodes[node]), nodes[node], static_cast<std::int32_t>(node)});
     }
@@ -104,7 +104,7 @@ class Strips {
   }
 
   Key key_of(const Position& position) const {
-    return {static_cast<std::int64_t>(std::floor(position[0] / reach_)), position[1]};
+    return {static_cast<std::int64_t>(std::floor((position[0] - left_) / reach_)), position[1]};
   }
 
   /// Calls `visit(node, position)` for at least the nodes within the radius of `centre`.
@@ -130,6 +130,7 @@ class Strips {
   };
 
   double reach_;
+  double left_;
   std::vector<Entry> entries_;
 };
 
