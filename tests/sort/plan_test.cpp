@@ -52,12 +52,14 @@ TEST(SortPlan, EveryItemsTilesFitSharedMemory) {
 TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
   constexpr ItemKind compared = kind_of<Sequence<CustomOrder<int, std::less<>>, NoValue>>;
   const auto expect_choices = [&](const auto& table) {
-    EXPECT_FALSE(prefers_radix({1 << 16, pairs}, table));
     EXPECT_TRUE(prefers_radix({1 << 22, pairs}, table));
     EXPECT_FALSE(prefers_radix({1 << 28, compared}, table));
   };
   expect_choices(tuning::sm_90.sort);
   expect_choices(tuning::generic_host.sort);
+  EXPECT_FALSE(prefers_radix({1 << 20, pairs}, tuning::sm_90.sort));
+  EXPECT_FALSE(prefers_radix({1 << 18, pairs}, tuning::generic_host.sort));
+  EXPECT_TRUE(prefers_radix({1 << 19, pairs}, tuning::generic_host.sort));
 }
 
 TEST(SortPlan, SegmentsAreListedUnlessTheyAreOfLikeLength) {
