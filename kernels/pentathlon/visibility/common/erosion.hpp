@@ -56,7 +56,7 @@ struct ErodeByOffsets {
     const WordPlace at(map.extent, static_cast<std::uint32_t>(item));
     std::uint32_t clear = ~0U;
     for (int k = 0; k < map.footprint_size && clear != 0; ++k) {
-      const Voxel offset = map.footprint[k];
+      const Voxel offset{map.footprint[k].x, map.footprint[k].y, map.footprint[k].z};
       const std::uint32_t row =
           at.row + offset.y + offset.z * static_cast<std::uint32_t>(map.extent.y);
       clear &= at.has_row(map.extent, offset)
@@ -155,24 +155,22 @@ struct ErodeByRuns : Runs {
   }
 };
 
-template <class T>
-struct CopyElements {
-  const T* from;
-  T* to;
-
-  PENTATHLON_INLINE void operator()(std::int64_t k) const { to[k] = from[k]; }
-};
-
-/// Queues the copy of `convert(offset)` for each of `offsets` to memory of `home`.
-template <class T, class Exec, class Convert>
-const T* upload_offsets(const Exec& exec, const char* label,
-                        const std::vector<std::array<int, 3>>& offsets, Workspace<Exec>& home,
-                        Workspace<Exec>& temporary, const Convert& convert) {
-  T* const staged = temporary.template pinned<T>(exec, label, offsets.size());
-  T* const copy = home.template get<T>(exec, label, offsets.size());
-  std::transform(offsets.begin(), offsets.end(), staged, convert);
-  backend::launch_range(label, exec, static_cast<std::int64_t>(offsets.size()),
-                        CopyElements<T>{staged, copy});
+/// Queues the copy of `offsets`, as shifts in a map of this `extent`.
+template <class Exec>
+const Shift* upload_shifts(const Exec& exec, const Voxel& extent,
+                           const std::vector<std::array<int, 3>>& offsets,
+                           Workspace<Exec>& temporary) {
+  const char* label = "pentathlon::visibility::runs";
+  Shift* const staged = temporary.template pinned<Shift>(exec, label, offsets.size());
+  Shift* const copy = temporary.template get<Shift>(exec, label, offsets.size());
+  const std::uint32_t row_words = support::ceil_div(extent.x, 32);
+  const std::uint32_t layer_words = row_words * extent.y;
+  std::transform(offsets.begin(), offsets.end(), staged, [&](const std::array<int, 3>& offset) {
+    return Shift{offset[0], offset[1] * row_words + offset[2] * layer_words};
+  });
+  backend::launch_range(
+      label, exec, static_cast<std::int64_t>(offsets.size()),
+      KOKKOS_LAMBDA(std::int64_t k) { copy[k] = staged[k]; });
   return copy;
 }
 
@@ -196,13 +194,7 @@ void erode(const Exec& exec, const RawMap& map, const Footprint& footprint,
     kernel.least = {0, std::min(kernel.least.y, y), std::min(kernel.least.z, z)};
     kernel.most = {0, std::max(kernel.most.y, y), std::max(kernel.most.z, z)};
   }
-  const std::uint32_t row_words = support::ceil_div(map.extent.x, 32);
-  const std::uint32_t layer_words = row_words * map.extent.y;
-  kernel.shifts = upload_offsets<Shift>(
-      exec, "pentathlon::visibility::runs", offsets, temporary, temporary,
-      [&](const std::array<int, 3>& offset) {
-        return Shift{offset[0], offset[1] * row_words + offset[2] * layer_words};
-      });
+  kernel.shifts = upload_shifts(exec, map.extent, offsets, temporary);
   auto* other = temporary.template get<std::uint32_t>(exec, label, words);
   if (passes.size() % 2 == 0) std::swap(kernel.eroded, other);
   const auto launch = [&](const auto& pass) {

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <iterator>
 #include <pentathlon/visibility/common/options.hpp>
 #include <utility>
 #include <vector>
@@ -78,14 +79,19 @@ inline std::vector<ErosionPass> plan_erosion(const Footprint& footprint) {
   if (!box.is_marked()) return {};
 
   std::vector<ErosionPass> by_width(box.reach(0) + 1);
+  std::size_t in_runs = 0;
   for (int z = -box.reach(2); z <= box.reach(2); ++z) {
     for (int y = -box.reach(1); y <= box.reach(1); ++y) {
       const int width = box.take_run(y, z);
-      if (width >= 0) by_width[width].offsets.push_back({0, y, z});
+      if (width < 0) continue;
+      by_width[width].offsets.push_back({0, y, z});
+      in_runs += std::size_t{2} * width + 1;
     }
   }
-  for (const auto& offset : footprint.offsets) {
-    if (box.has(offset)) by_width[0].offsets.push_back(offset);
+  if (in_runs < footprint.offsets.size()) {
+    std::copy_if(footprint.offsets.begin(), footprint.offsets.end(),
+                 std::back_inserter(by_width[0].offsets),
+                 [&](const auto& offset) { return box.has(offset); });
   }
 
   std::vector<ErosionPass> passes;

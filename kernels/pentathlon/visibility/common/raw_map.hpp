@@ -6,6 +6,13 @@
 
 namespace pentathlon::detail::visibility {
 
+/// Laid out as in a Footprint.
+struct FootprintOffset {
+  int x;
+  int y;
+  int z;
+};
+
 /// The caller's map as it lies in memory. Its element type is a run-time value, so that one set of
 /// kernels serves every type.
 struct RawMap {
@@ -15,7 +22,7 @@ struct RawMap {
   std::int64_t stride[3] = {};
   Voxel extent = {};
   /// Null for the one offset 0,0,0.
-  const Voxel* footprint = nullptr;
+  const FootprintOffset* footprint = nullptr;
   int footprint_size = 0;
   Lines lines = Lines::formula;
 

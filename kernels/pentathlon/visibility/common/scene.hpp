@@ -85,17 +85,21 @@ MapState describe_map(const MapView& view, const MapOptions& options) {
 }
 
 /// Queues the copy of `footprint` to memory of `home`, unless it is the default, and gives it to
-/// `map`.
+/// `map`. Pinning memory for a ball's offsets would take longer than this copy does.
 template <class Exec>
 void attach_footprint(const Exec& exec, const Footprint& footprint, Workspace<Exec>& home,
-                      Workspace<Exec>& temporary, RawMap& map) {
+                      RawMap& map) {
   const std::size_t size = footprint.offsets.size();
   if (size == 1 && footprint.offsets[0] == std::array<int, 3>{0, 0, 0}) return;
-  map.footprint =
-      upload_offsets<Voxel>(exec, "pentathlon::visibility::footprint", footprint.offsets, home,
-                            temporary, [](const std::array<int, 3>& offset) {
-                              return Voxel{offset[0], offset[1], offset[2]};
-                            });
+  static_assert(sizeof(FootprintOffset) == sizeof(footprint.offsets[0]));
+  auto* const copy =
+      home.template get<FootprintOffset>(exec, "pentathlon::visibility::footprint", size);
+  const std::size_t bytes = size * sizeof(FootprintOffset);
+  Kokkos::deep_copy(
+      exec, Kokkos::View<char*, typename Exec::memory_space>(reinterpret_cast<char*>(copy), bytes),
+      Kokkos::View<const char*, Kokkos::HostSpace>(
+          reinterpret_cast<const char*>(footprint.offsets.data()), bytes));
+  map.footprint = copy;
   map.footprint_size = static_cast<int>(size);
 }
 
@@ -141,7 +145,7 @@ class Scene {
   void with_raw_map(const Use& use) const {
     RawMap map = map_.raw;
     if (!is_prepared()) {
-      attach_footprint(exec_, *map_.pending_footprint, workspace_, workspace_, map);
+      attach_footprint(exec_, *map_.pending_footprint, workspace_, map);
       if (map.doubles != nullptr) launch_pack(exec_, map, nullptr, &findings_->nan_voxel);
     }
     if (map.lines == Lines::formula) return use(RawMapFor<Lines::formula>{map});
@@ -159,7 +163,7 @@ class Scene {
   /// Queues the preparation of the map, into memory of `home`.
   MapState prepare(Workspace<Exec>& home) const {
     MapState map{map_.raw, map_.voxel_size, map_.origin};
-    attach_footprint(exec_, *map_.pending_footprint, home, workspace_, map.raw);
+    attach_footprint(exec_, *map_.pending_footprint, home, map.raw);
     map.packed =
         pack(exec_, map.raw, *map_.pending_footprint, home, workspace_, &findings_->nan_voxel);
     return map;
