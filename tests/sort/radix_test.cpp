@@ -73,5 +73,16 @@ TEST(SortRadix, IsAutosChoiceForLargeInputsWithinOneCopyAndTenPercent) {
   EXPECT_TRUE(same_bits(items.values.to_host(), reference(input, true).values.value()));
 }
 
+TEST(SortRadix, IsNotAutosChoiceForPresortedKeysOnAHost) {
+  if (harness::runs_on_gpu()) GTEST_SKIP() << "A GPU does not look at the keys";
+  constexpr int size = pentathlon::tuning::host.sort.least_radix_keys + 77;
+  const Items<std::uint32_t> input{awkward_keys<std::uint32_t>(size, 3), std::nullopt};
+  const DeviceItems<std::uint32_t> items(input);
+  EXPECT_EQ(run(items.arguments(false), "auto"), "radix");
+  EXPECT_EQ(run(items.arguments(false), "auto"), "tiled");
+  EXPECT_EQ(run(items.arguments(true), "auto"), "tiled");
+  EXPECT_TRUE(same_bits(items.keys.to_host(), reference(input, true).keys));
+}
+
 }  // namespace
 }  // namespace sort_suite

@@ -54,8 +54,9 @@ inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table)
 }
 
 inline bool prefers_radix(const InputShape& shape, const tuning::HostSort& table) {
-  return shape.kind.has_values && shape.kind.radix_bytes > 0 && shape.kind.radix_bytes <= 4 &&
-         shape.size >= static_cast<Index>(table.least_radix_pairs);
+  const int least = shape.kind.has_values ? table.least_radix_pairs : table.least_radix_keys;
+  return shape.kind.radix_bytes > 0 && shape.kind.radix_bytes <= 4 &&
+         shape.size >= static_cast<Index>(least);
 }
 
 struct GpuTile : tuning::Tile {

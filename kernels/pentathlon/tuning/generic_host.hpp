@@ -26,9 +26,14 @@ struct HostSort {
   int segment_parts = 8;
   /// A segment with up to this many bytes of keys is sorted by counting what precedes each.
   int counted_bytes = 256;
-  /// `auto` takes `radix` from this many keys of up to 4 bytes with values. Wider keys gain
-  /// nothing, and keys alone lose more where they are nearly in order than they gain otherwise.
+  /// `auto` takes `radix` from this many keys of up to 4 bytes, alone and with values. Wider keys
+  /// gain nothing.
+  int least_radix_keys = 3 << 17;
   int least_radix_pairs = 3 << 17;
+  /// It merges them all the same if, of so many even steps through them, at most `most_turns` go
+  /// against the others.
+  int order_samples = 64;
+  int most_turns = 4;
 };
 
 struct HostStencil {

@@ -1,8 +1,9 @@
 #pragma once
 
 // `auto`: `radix` for a large array in a built-in order, and otherwise `tiled`. ../plan.hpp
-// decides.
+// decides by size and type. A host also looks at a few keys, and merges presorted ones.
 
+#include <pentathlon/sort/variants/auto/presorted.hpp>
 #include <pentathlon/sort/variants/radix.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
@@ -19,8 +20,9 @@ struct Auto : support::AutoVariant {
     constexpr bool is_portable = backend::is_gpu<Exec> && !backend::is_native_cuda<Exec>;
     if constexpr (Radix::unsupported<Call>() == nullptr && !is_portable) {
       const InputShape shape{call.size, kind_of<typename Call::Sequence>};
-      if (prefers_radix(shape, support::table_of<Exec>().sort))
-        return support::run_variant<Radix>(call);
+      bool takes_radix = prefers_radix(shape, support::table_of<Exec>().sort);
+      if constexpr (!backend::is_gpu<Exec>) takes_radix = takes_radix && !is_presorted(call);
+      if (takes_radix) return support::run_variant<Radix>(call);
     }
     return support::run_variant<Tiled>(call);
   }
