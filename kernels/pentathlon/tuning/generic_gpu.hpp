@@ -162,7 +162,7 @@ struct GpuStencil {
   /// A column of several planes is long, which only this many outputs repay.
   int fewest_for_deep_columns = 1024;
 
-  Ring ring{32, 16, 4, 64, 85};
+  Ring ring{32, 16, 8, 128, 85};
   /// For a short axis 0, and what an output costs there, with its larger halo.
   Ring narrow_ring{8, 32, 4, 96, 85};
   double narrow_ring_cost = 1.4;
@@ -189,8 +189,10 @@ struct GpuStencil {
 struct GpuResolve {
   /// Longer groups are shared among the threads of a team.
   int longest_for_one_thread = 4;
-  /// The rows that a thread of `branchless` has in flight.
+  /// The rows that a thread of `branchless` has in flight, and in a group of two long batches or
+  /// more.
   int batch = 4;
+  int long_batch = 16;
   Tile team{256, 8};
   /// A tile takes whole rows up to `widest_row` columns, since teams that share a cache line both
   /// fetch it. Wider rows are cut into strips.

@@ -65,8 +65,10 @@ void branchless_on_gpu(const std::string& label, const Exec& exec,
     launch(ShortGroupKernel<2, 2, Flag, Gain>{groups});
   } else if (groups.size <= 4) {
     launch(ShortGroupKernel<4, 1, Flag, Gain>{groups});
-  } else {
+  } else if (groups.size < 2 * tuning::gpu.resolve.long_batch) {
     launch(LongGroupKernel<tuning::gpu.resolve.batch, Flag, Gain>{groups});
+  } else {
+    launch(LongGroupKernel<tuning::gpu.resolve.long_batch, Flag, Gain>{groups});
   }
 }
 
