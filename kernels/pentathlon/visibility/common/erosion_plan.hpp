@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <iterator>
 #include <pentathlon/visibility/common/options.hpp>
 #include <utility>
@@ -19,6 +18,9 @@ namespace pentathlon::detail::visibility {
 
 /// Erodes the result of the pass before by `growth` to either side, and then by its `offsets`.
 struct ErosionPass {
+  /// A word then needs only its two neighbours.
+  static constexpr int most_growth = 32;
+
   int growth = 0;
   std::vector<std::array<int, 3>> offsets = {};
 };
@@ -27,17 +29,20 @@ struct ErosionPass {
 class FootprintBox {
  public:
   explicit FootprintBox(const Footprint& footprint) {
-    for (const auto& offset : footprint.offsets) {
-      for (int axis = 0; axis < 3; ++axis) {
-        reach_[axis] = std::max(reach_[axis], std::abs(std::int64_t{offset[axis]}));
-      }
+    std::array<int, 3> least = {};
+    std::array<int, 3> most = {};
+    for (const auto& [x, y, z] : footprint.offsets) {
+      least = {std::min(least[0], x), std::min(least[1], y), std::min(least[2], z)};
+      most = {std::max(most[0], x), std::max(most[1], y), std::max(most[2], z)};
     }
+    for (int axis = 0; axis < 3; ++axis)
+      reach_[axis] = std::max(-std::int64_t{least[axis]}, std::int64_t{most[axis]});
     const double volume = (2.0 * static_cast<double>(reach_[0]) + 1) *
                           (2.0 * static_cast<double>(reach_[1]) + 1) *
                           (2.0 * static_cast<double>(reach_[2]) + 1);
     if (volume > most_volume_per_offset * static_cast<double>(footprint.offsets.size())) return;
     marks_.resize(static_cast<std::size_t>(volume));
-    for (const auto& [x, y, z] : footprint.offsets) marks_[centre_of(y, z) + x] = 1;
+    for (const auto& [x, y, z] : footprint.offsets) marks_[centre_of(y, z) + x] = Mark::set;
   }
 
   /// A scattered footprint is not worth marking.
@@ -46,19 +51,21 @@ class FootprintBox {
 
   /// Unmarks the run from -w to w of a row, and returns w, or -1 if the row lacks its middle.
   int take_run(int y, int z) {
-    unsigned char* const middle = &marks_[centre_of(y, z)];
+    Mark* const middle = &marks_[centre_of(y, z)];
     int next = 0;
-    for (; next <= reach(0) && middle[next] != 0 && middle[-next] != 0; ++next) {
-      middle[next] = middle[-next] = 0;
-    }
+    while (next <= reach(0) && middle[next] == Mark::set && middle[-next] == Mark::set) ++next;
+    if (next > 0) std::fill(middle - (next - 1), middle + next, Mark::none);
     return next - 1;
   }
 
   bool has(const std::array<int, 3>& offset) const {
-    return marks_[centre_of(offset[1], offset[2]) + offset[0]] != 0;
+    return marks_[centre_of(offset[1], offset[2]) + offset[0]] == Mark::set;
   }
 
  private:
+  /// Not a char, whose stores might alias the members and so have them loaded for each offset.
+  enum class Mark : std::uint8_t { none, set };
+
   static constexpr double most_volume_per_offset = 16;
 
   std::int64_t centre_of(int y, int z) const {
@@ -67,7 +74,7 @@ class FootprintBox {
   }
 
   std::array<std::int64_t, 3> reach_ = {};
-  std::vector<unsigned char> marks_;
+  std::vector<Mark> marks_;
 };
 
 /// Empty where one pass over all offsets does as well.
@@ -97,7 +104,8 @@ inline std::vector<ErosionPass> plan_erosion(const Footprint& footprint) {
   std::vector<ErosionPass> passes;
   std::size_t cost = 0;
   for (int width = box.reach(0), before = -1; width >= 0; --width) {
-    if (width > 0 && by_width[width].offsets.empty()) continue;
+    const bool may_grow = before - width < ErosionPass::most_growth;
+    if (width > 0 && by_width[width].offsets.empty() && may_grow) continue;
     passes.push_back({before < 0 ? 0 : before - width, std::move(by_width[width].offsets)});
     cost += cost_of_a_pass + std::size_t{2} * passes.back().growth + passes.back().offsets.size();
     before = width;

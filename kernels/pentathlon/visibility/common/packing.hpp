@@ -87,8 +87,8 @@ struct PackKernel {
   template <class T>
   PENTATHLON_INLINE void pack_word(const T* voxels, std::uint32_t row, std::uint32_t word) const {
     const int x = static_cast<int>(word) * 32;
-    const T* const first = voxels + row_offset(row) + x * map.stride[0];
     const int count = support::min(map.extent.x - x, 32);
+    const T* const first = voxels + row_offset(row) + (count > 0 ? x : 0) * map.stride[0];
     // The call with constants becomes vector code on a CPU.
     const std::uint32_t packed = count == 32 && map.stride[0] == 1
                                      ? gather(first, 32, 1)
@@ -109,18 +109,20 @@ struct PackKernel {
   }
 };
 
+/// The bits of a map with a footprint are for `erode`, and have its pitch.
 template <class Exec>
 void launch_pack(const Exec& exec, const RawMap& map, std::uint32_t* bits, int* saw_nan) {
   const char* label = "pentathlon::visibility::read_map";
-  const PackKernel kernel{map, static_cast<std::uint32_t>(support::ceil_div(map.extent.x, 32)),
-                          bits, saw_nan};
+  const std::uint32_t row_words =
+      map.footprint == nullptr ? support::ceil_div(map.extent.x, 32) : free_pitch(map.extent);
+  const PackKernel kernel{map, row_words, bits, saw_nan};
   if constexpr (backend::is_gpu<Exec>) {
     if (kernel.along_x()) {
       const std::int64_t parts = support::ceil_div(kernel.row_words, PackKernel::words_per_warp);
       return launch_warps(label, exec, parts * map.extent.y * map.extent.z, kernel);
     }
   }
-  backend::launch_range(label, exec, words_of(map.extent), kernel);
+  backend::launch_range(label, exec, std::int64_t{row_words} * map.extent.y * map.extent.z, kernel);
 }
 
 /// Which of the 64 voxels from `word` on are clear in every row that a block at row `y` reaches.
@@ -193,7 +195,9 @@ PackedMap pack(const Exec& exec, const RawMap& raw, const Footprint& footprint,
   if (raw.footprint == nullptr) {
     launch_pack(exec, raw, bits, saw_nan);
   } else {
-    auto* free = temporary.template get<std::uint32_t>(exec, "pentathlon::visibility::free", words);
+    auto* free = temporary.template get<std::uint32_t>(
+        exec, "pentathlon::visibility::free",
+        std::int64_t{free_pitch(raw.extent)} * raw.extent.y * raw.extent.z);
     launch_pack(exec, raw, free, saw_nan);
     erode(exec, raw, footprint, temporary, free, bits);
   }
