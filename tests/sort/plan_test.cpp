@@ -51,15 +51,29 @@ TEST(SortPlan, EveryItemsTilesFitSharedMemory) {
 
 TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
   constexpr ItemKind compared = kind_of<Sequence<CustomOrder<int, std::less<>>, NoValue>>;
-  const auto expect_choices = [&](const auto& table) {
-    EXPECT_TRUE(prefers_radix({1 << 22, pairs}, table));
-    EXPECT_FALSE(prefers_radix({1 << 28, compared}, table));
-  };
-  expect_choices(tuning::sm_90.sort);
-  expect_choices(tuning::generic_host.sort);
+  const tuning::HostSort& host = tuning::generic_host.sort;
+  EXPECT_TRUE(prefers_radix({1 << 22, pairs}, tuning::sm_90.sort));
   EXPECT_FALSE(prefers_radix({1 << 20, pairs}, tuning::sm_90.sort));
-  EXPECT_FALSE(prefers_radix({1 << 18, pairs}, tuning::generic_host.sort));
-  EXPECT_TRUE(prefers_radix({1 << 19, pairs}, tuning::generic_host.sort));
+  EXPECT_FALSE(prefers_radix({1 << 28, compared}, tuning::sm_90.sort));
+  EXPECT_TRUE(prefers_radix({1 << 22, pairs}, {}, eight_cores, host));
+  EXPECT_FALSE(prefers_radix({1 << 28, compared}, {}, eight_cores, host));
+  EXPECT_FALSE(prefers_radix({1 << 13, pairs}, {}, {1, 0}, host));
+  EXPECT_TRUE(prefers_radix({1 << 14, pairs}, {}, {1, 0}, host));
+}
+
+TEST(SortPlan, AHostsRadixNeedsWorkForItsThreadsAndKeysThatMergeSlowly) {
+  const auto prefers = [](Index size, const KeySample& sample) {
+    return prefers_radix({size, pairs}, sample, eight_cores, tuning::generic_host.sort);
+  };
+  constexpr KeySample narrow{true, false, false};
+  constexpr KeySample presorted{true, true, false};
+  constexpr KeySample few_and_wide{false, false, true};
+  EXPECT_TRUE(prefers(1 << 16, {}));
+  EXPECT_FALSE(prefers(1 << 15, {}));
+  EXPECT_TRUE(prefers(1 << 15, narrow));
+  EXPECT_FALSE(prefers(1 << 14, narrow));
+  EXPECT_FALSE(prefers(1 << 22, presorted));
+  EXPECT_FALSE(prefers(1 << 22, few_and_wide));
 }
 
 TEST(SortPlan, SegmentsAreListedUnlessTheyAreOfLikeLength) {

@@ -75,13 +75,23 @@ TEST(SortRadix, IsAutosChoiceForLargeInputsWithinOneCopyAndTenPercent) {
 
 TEST(SortRadix, IsNotAutosChoiceForPresortedKeysOnAHost) {
   if (harness::runs_on_gpu()) GTEST_SKIP() << "A GPU does not look at the keys";
-  constexpr int size = pentathlon::tuning::host.sort.least_radix_keys + 77;
+  constexpr int size = std::max(1 << 22, pentathlon::tuning::host.sort.least_radix_keys) + 77;
   const Items<std::uint32_t> input{awkward_keys<std::uint32_t>(size, 3), std::nullopt};
   const DeviceItems<std::uint32_t> items(input);
   EXPECT_EQ(run(items.arguments(false), "auto"), "radix");
   EXPECT_EQ(run(items.arguments(false), "auto"), "tiled");
   EXPECT_EQ(run(items.arguments(true), "auto"), "tiled");
   EXPECT_TRUE(same_bits(items.keys.to_host(), reference(input, true).keys));
+}
+
+TEST(SortRadix, IsAutosChoiceForFewValuesOnAHostIfTheyAreNarrow) {
+  if (harness::runs_on_gpu()) GTEST_SKIP() << "A GPU does not look at the keys";
+  constexpr int size = std::max(1 << 22, pentathlon::tuning::host.sort.least_radix_keys);
+  for (const std::uint32_t step : {1U, 0x11111111U}) {
+    const DeviceItems<std::uint32_t> items({harness::random_vector<std::uint32_t>(
+        size, 4, [=](harness::Random& random) { return random.between(0, 15) * step; })});
+    EXPECT_EQ(run(items.arguments(false), "auto"), step == 1 ? "radix" : "tiled");
+  }
 }
 
 }  // namespace

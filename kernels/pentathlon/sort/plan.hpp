@@ -2,6 +2,7 @@
 
 // Which variant `auto` runs, and the tiles and passes of `tiled` for a whole array.
 
+#include <algorithm>
 #include <cstddef>
 #include <pentathlon/backend/device.hpp>
 #include <pentathlon/sort/common/network.hpp>
@@ -53,10 +54,30 @@ inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table)
   return shape.size >= static_cast<Index>(is_wide ? table.least_radix_wide : narrow);
 }
 
-inline bool prefers_radix(const InputShape& shape, const tuning::HostSort& table) {
+/// What a few of the keys show.
+struct KeySample {
+  /// Two passes cover the bits that they differ in.
+  bool is_narrow = false;
+  /// They nearly all rise, or nearly all fall. Merges then copy long stretches, as for few values.
+  bool is_presorted = false;
+  bool has_few_values = false;
+};
+
+/// The threads of a host that get `least_share` of the keys each, or else one.
+inline Index threads_for(Index size, std::size_t least_share, const backend::Device& device) {
+  return std::clamp<Index>(size / static_cast<Index>(least_share), 1, device.processors);
+}
+
+inline bool prefers_radix(const InputShape& shape, const KeySample& sample,
+                          const backend::Device& device, const tuning::HostSort& table) {
+  if (shape.kind.radix_bytes == 0 || shape.kind.radix_bytes > 4) return false;
+  if (sample.is_presorted || (sample.has_few_values && !sample.is_narrow)) return false;
   const int least = shape.kind.has_values ? table.least_radix_pairs : table.least_radix_keys;
-  return shape.kind.radix_bytes > 0 && shape.kind.radix_bytes <= 4 &&
-         shape.size >= static_cast<Index>(least);
+  const Index threads =
+      threads_for(shape.size, table.least_radix_share / shape.kind.radix_bytes, device);
+  return shape.size >= static_cast<Index>(least / (sample.is_narrow ? table.narrow_divisor : 1)) &&
+         threads * (sample.is_narrow ? table.narrow_speedup : 1) >=
+             threads_for(shape.size, table.least_share, device);
 }
 
 struct GpuTile : tuning::Tile {
@@ -173,8 +194,7 @@ struct HostPlan {
 
 inline HostPlan plan(const InputShape& shape, const backend::Device& device,
                      const tuning::HostSort& table) {
-  const Index threads = support::min<Index>(device.processors,
-                                            support::max<Index>(1, shape.size / table.least_share));
+  const Index threads = threads_for(shape.size, table.least_share, device);
   const Index longest = support::min<Index>(table.tile_bytes / shape.kind.bytes,
                                             threads == 1 ? 2 * shape.size : shape.size / threads);
   const Index leaf = host_leaf(shape.kind, table);

@@ -26,14 +26,16 @@ struct HostSort {
   int segment_parts = 8;
   /// A segment with up to this many bytes of keys is sorted by counting what precedes each.
   int counted_bytes = 256;
+  /// Each thread of `radix` has this many bytes of keys at least, and 2 KB of counters.
+  std::size_t least_radix_share = std::size_t{32} * 1024;
   /// `auto` takes `radix` from this many keys of up to 4 bytes, alone and with values. Wider keys
-  /// gain nothing.
-  int least_radix_keys = 3 << 17;
-  int least_radix_pairs = 3 << 17;
-  /// It merges them all the same if, of so many even steps through them, at most `most_turns` go
-  /// against the others.
-  int order_samples = 64;
-  int most_turns = 4;
+  /// gain nothing. Keys that need only two passes divide these numbers by `narrow_divisor`.
+  int least_radix_keys = 3 << 13;
+  int least_radix_pairs = 3 << 12;
+  int narrow_divisor = 16;
+  /// `radix` must also have as many threads as `tiled` would. For those keys each counts this
+  /// often.
+  int narrow_speedup = 3;
 };
 
 struct HostStencil {

@@ -2,10 +2,10 @@
 
 // On a host a tile is one thread's share of the keys.
 
-#include <algorithm>
 #include <array>
 #include <pentathlon/backend/serial.hpp>
 #include <pentathlon/sort/common/call.hpp>
+#include <pentathlon/sort/plan.hpp>
 #include <pentathlon/sort/variants/radix/digits.hpp>
 #include <utility>
 
@@ -68,9 +68,9 @@ void radix_sort_on_host(const Call& call) {
   using Code = typename Call::Sequence::Code;
   constexpr int most = most_radix_passes<Code>;
   const Index size = call.size;
-  // A thread's counters are under 4% of its keys.
   const Index threads =
-      std::clamp<Index>(size / (128 * digit_values), 1, backend::device_of(call.exec).processors);
+      threads_for(size, tuning::host.sort.least_radix_share / sizeof(typename Call::Sequence::Key),
+                  backend::device_of(call.exec));
   const auto bound = [=](std::int64_t thread) {
     return static_cast<Index>(thread * size / threads);
   };
