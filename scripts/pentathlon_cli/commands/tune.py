@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,11 @@ from pentathlon_cli.locks import locked
 from pentathlon_cli.results.rows import RowKey
 from pentathlon_cli.setup import toolchain
 from pentathlon_cli.setup.building import Build
-from pentathlon_cli.tuning import devices, files, space, unseen
+from pentathlon_cli.tuning import compilers, devices, files, space, unseen
 from pentathlon_cli.tuning.deadline import until
 from pentathlon_cli.tuning.programs import Programs
 from pentathlon_cli.tuning.rounds import Timer
+from pentathlon_cli.tuning.schedule import share_time
 from pentathlon_cli.tuning.search import Search
 from pentathlon_cli.verdicts.blocks import print_blocks
 
@@ -66,6 +67,12 @@ def run(args: argparse.Namespace) -> int:
         stack.enter_context(locked(build.folder / ".search-lock", _refuse_second_search))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pentathlon-tune-")))
         display = _Display(stack.enter_context(StatusLine()), 60 * args.minutes)
+        background = compilers.Compilers(compilers.count_for(build))
+
+        def while_timing(row: RowKey | None) -> None:
+            background.tend()
+            display.show(row)
+
         shipped = space.shipped_values(start.base)
         say(printable(f"Tuning {', '.join(groups)} for {start.device}, from {start.base}"))
         searches = [
@@ -73,14 +80,14 @@ def run(args: argparse.Namespace) -> int:
                 Programs.open(build, start, problem),
                 its_groups,
                 shipped,
-                Timer(args.device, scratch / problem, display.show),
+                Timer(args.device, scratch / problem, while_timing),
                 display.tell,
             )
             for problem, its_groups in groups.items()
         ]
         try:
-            with until(started + _SEARCH_SHARE * seconds):
-                _share_time(searches)
+            with closing(background), until(started + _SEARCH_SHARE * seconds):
+                share_time(searches, background, lambda: display.show("compiling"))
             display.tell("timing shapes that it did not tune on")
             with until(started + seconds):
                 unseen.compare(searches, found)
@@ -102,9 +109,9 @@ class _Display:
     def __init__(self, status: StatusLine, seconds: float) -> None:
         self._status, self._seconds = status, seconds
 
-    def show(self, row: RowKey | None) -> None:
-        if row:
-            self._status.show(self._timed(str(row)))
+    def show(self, activity: RowKey | str | None) -> None:
+        if activity:
+            self._status.show(self._timed(str(activity)))
 
     def tell(self, news: str) -> None:
         self._status.keep(self._timed(printable(news)))
@@ -156,12 +163,3 @@ def _groups_by_problem(base: str, problems: Sequence[str]) -> dict[str, list[spa
         if problem not in known:
             raise BadInputError(f"there is no problem {problem!r}, only {', '.join(sorted(known))}")
     return {problem: known[problem] for problem in problems or known}
-
-
-def _share_time(searches: Sequence[Search]) -> None:
-    """The problem that has had the least time takes the next step."""
-    spent = dict.fromkeys(searches, 0.0)
-    while open_ones := [search for search in searches if not search.has_ended]:
-        search, begun = min(open_ones, key=spent.__getitem__), time.monotonic()
-        search.step()
-        spent[search] += time.monotonic() - begun

@@ -49,9 +49,15 @@ def run_step(
         raise EnvironmentFailedError(f"{title} failed; the whole output is in {log}")
 
 
+def most_compilers() -> int:
+    """As many as the user allows, or else the memory."""
+    if (level := os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "")).isdecimal():
+        return int(level)
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _BYTES_FOR_A_COMPILER
+
+
 def build_command(folder: Path) -> list[str | Path]:
     """`cmake --build`, with as many jobs as the processors and the memory allow."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    jobs = max(1, min(processes.usable_cores(), memory // _BYTES_FOR_A_COMPILER))
+    jobs = max(1, min(processes.usable_cores(), most_compilers()))
     level = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(jobs)
     return ["cmake", "--build", folder, "--parallel", level]

@@ -1,12 +1,14 @@
 """Compiles a problem's benchmark program for each candidate."""
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from pentathlon_cli import layout
 from pentathlon_cli.campaign.bench import Bench
+from pentathlon_cli.console import say
+from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.files import whole_file
 from pentathlon_cli.setup import cache
 from pentathlon_cli.setup.building import Build
@@ -16,12 +18,14 @@ from pentathlon_cli.tuning.space import Entries
 
 @dataclass(frozen=True)
 class Programs:
-    """Those of one problem. All are made in one build folder, and copied to `folder`."""
+    """Those of one problem. Each is copied to `folder` from the build that made it."""
 
     build: Build
     start: Tuning
     problem: str
     folder: Path
+    failures: dict[Path, str] = field(default_factory=dict)
+    """The last words of background compilers, by the program that they did not make."""
 
     @classmethod
     def open(cls, build: Build, start: Tuning, problem: str) -> "Programs":
@@ -33,9 +37,18 @@ class Programs:
         )
         return cls(build, start, problem, build.folder / "searches" / problem / key)
 
+    @property
+    def target(self) -> str:
+        """CMake's name for them."""
+        return f"bench_{self.problem}"
+
+    def tuning(self, entries: Entries) -> str:
+        """The text of the file that builds one."""
+        return replace(self.start, entries=entries).to_json()
+
     def path(self, entries: Entries) -> Path:
         """Where the program with these entries is, once it has been compiled."""
-        return self.folder / cache.key_digest(entries) / f"bench_{self.problem}"
+        return self.folder / cache.key_digest(entries) / self.target
 
     @cached_property
     def case_names(self) -> list[str]:
@@ -46,16 +59,26 @@ class Programs:
         """Whether all of them have been compiled."""
         return all(self.path(entries).exists() for entries in wanted)
 
+    def is_settled(self, entries: Entries) -> bool:
+        """Whether `compiled` would answer at once."""
+        return self.has(entries) or self.path(entries) in self.failures
+
     def compiled(self, entries: Entries) -> Path:
         """Raises EnvironmentFailedError if it does not compile."""
         path = self.path(entries)
+        if path in self.failures:
+            say(self.failures[path])
+            raise EnvironmentFailedError(f"Building {self.target} failed, as shown above")
         if not path.exists():
-            candidate = replace(self.start, entries=entries)
-            replace(self.build, tuning=candidate.to_json()).update([path.name])
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with whole_file(path) as partial:
-                shutil.copy(self.build.folder / "bin" / path.name, partial)
+            replace(self.build, tuning=self.tuning(entries)).update([self.target])
+            self.store(entries, self.build.folder)
         return path
+
+    def store(self, entries: Entries, build_folder: Path) -> None:
+        """Copy the program that was just made there."""
+        self.path(entries).parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(self.path(entries)) as partial:
+            shutil.copy(build_folder / "bin" / self.target, partial)
 
     def keep_only(self, *wanted: Entries) -> None:
         """Remove the other programs, since each takes tens of megabytes."""

@@ -1,8 +1,9 @@
 """The search for one problem's entries: a descent along one entry at a time in each group.
 
 Compiling takes most of the time. So a candidate changes an entry in every group at once, and each
-change is scored on its group's shapes alone. What looks faster in a few rounds is built without the
-rest, and must then win fresh rounds and slow no other group.
+change is scored on its group's shapes alone. Several candidates may be drawn at a time, to compile
+side by side. Each group's change that looks fastest in a few rounds is built without the rest, and
+must then win fresh rounds and slow no other group.
 """
 
 import json
@@ -44,8 +45,12 @@ class Progress:
     """What a later command needs to go on. A change is written as `name=value`."""
 
     kept: dict[str, int] = field(default_factory=dict)
+    candidates: list[dict[str, int]] = field(default_factory=list)
+    """Those that are drawn and not yet timed."""
     promising: dict[str, int] = field(default_factory=dict)
-    """Changes that await their confirmation."""
+    """Changes that await their confirmation, at most one in a group."""
+    gains: dict[str, float] = field(default_factory=dict)
+    """What each change seemed to gain when it was last timed, as a logarithm."""
     outcomes: dict[str, str] = field(default_factory=dict)
     beaten: list[str] = field(default_factory=list)
     """The values that kept ones replaced."""
@@ -53,8 +58,12 @@ class Progress:
     """Changes of a candidate that failed. Each is then tried alone."""
 
 
+def _word(name: str, value: int) -> str:
+    return f"{name}={value}"
+
+
 def _words(changes: Entries) -> list[str]:
-    return [f"{name}={value}" for name, value in changes.items()]
+    return [_word(name, value) for name, value in changes.items()]
 
 
 def _is_slower(moves: Moves, test: _Test) -> bool:
@@ -85,23 +94,41 @@ class Search:
     @property
     def has_ended(self) -> bool:
         """Whether no value is left that is worth trying."""
-        return not (self.progress.promising or self._next_changes())
+        return not (self.progress.candidates or self.progress.promising or self._next_changes())
+
+    def draw_candidates(self, most: int) -> None:
+        """Unless earlier ones still await their outcomes."""
+        candidates = self.progress.candidates
+        if not (candidates or self.progress.promising):
+            while len(candidates) < most and (changes := self._next_changes()):
+                candidates.append(changes)
+
+    @property
+    def needed_now(self) -> list[Entries]:
+        """The programs of the next step. The shipped one is for the closing table."""
+        kept, candidates = self.progress.kept, self.progress.candidates
+        return [{}, kept, kept | (candidates[0] if candidates else self.progress.promising)]
+
+    @property
+    def needed_later(self) -> list[Entries]:
+        """Those of the other candidates."""
+        return [self.progress.kept | changes for changes in self.progress.candidates[1:]]
 
     def step(self) -> None:
-        """Try one candidate, and confirm what it gains."""
+        """Time the next candidate, or with none left confirm what they gained."""
         progress = self.progress
-        self.programs.compiled({})  # for the closing table
-        if not progress.promising:
-            progress.promising = self._winners(self._next_changes(), _SCREENING)
-            self._save()
-        while progress.promising:
+        self.programs.compiled({})
+        if progress.candidates:
+            self._add_promising(self._winners(progress.candidates[0], _SCREENING))
+            del progress.candidates[0]
+        else:
             confirmed = self._winners(progress.promising, _CONFIRMATION)
             if confirmed == progress.promising:
                 self._keep(confirmed)
                 confirmed = {}
             progress.promising = confirmed
-            self._save()
-        self.programs.keep_only({}, progress.kept)
+        self._save()
+        self.programs.keep_only(*self.needed_now, *self.needed_later)
 
     def served(self, rows: Iterable[RowKey]) -> list[RowKey]:
         """Each once, if the build has its case. The graph's need Kokkos Kernels."""
@@ -110,33 +137,45 @@ class Search:
     def give_up_changes(self, cause: str) -> None:
         """Go back to the shipped table."""
         self._record(self.progress.kept, _FAILED, cause)
-        self.progress.kept, self.progress.promising = {}, {}
+        self.progress.kept, self.progress.promising, self.progress.candidates = {}, {}, []
         self._save()
 
     def _value(self, name: str) -> int:
         return self.progress.kept.get(name, self.shipped[name])
 
+    def _add_promising(self, winners: Entries) -> None:
+        """A winner that a better one of its group displaces has no outcome, and is tried again."""
+        rivals, gains = [*self.progress.promising.items(), *winners.items()], self.progress.gains
+        self.progress.promising = dict(
+            max(its_own, key=lambda change: gains.get(_word(*change), 0))
+            for group in self.groups
+            if (its_own := [change for change in rivals if change[0] in group.values])
+        )
+
     def _keep(self, changes: Entries) -> None:
         progress = self.progress
         progress.beaten += _words({name: self._value(name) for name in changes})
-        self._record(changes, _KEPT)
+        for name, value in changes.items():
+            gain = progress.gains[_word(name, value)]
+            self._record({name: value}, _KEPT, wording.change(np.exp(-gain)))
         kept = {**progress.kept, **changes}
         progress.kept = {name: kept[name] for name in kept if kept[name] != self.shipped[name]}
 
     def _untried(self, group: Group) -> Iterator[tuple[int, str, int]]:
         """Each entry's nearest untried value on either side, after its distance in steps.
 
-        A side ends at a value that was slower or failed.
+        A side ends at a value that was slower, failed or is drawn already.
         """
+        drawn = [change for changes in self.progress.candidates for change in _words(changes)]
         for name, values in group.values.items():
             now = self._value(name)
             above, below = [v for v in values if v > now], [v for v in values[::-1] if v < now]
             for side in (above, below):
                 for distance, value in enumerate(side):
-                    change = f"{name}={value}"
+                    change = _word(name, value)
                     is_beaten = change in self.progress.beaten
                     outcome = _SLOWER if is_beaten else self.progress.outcomes.get(change)
-                    if outcome is None:
+                    if outcome is None and change not in drawn:
                         yield distance, name, value
                     if outcome != _UNCLEAR:
                         break
@@ -146,7 +185,7 @@ class Search:
         for group in self.groups:
             if nearest := min(self._untried(group), key=lambda each: each[0], default=None):
                 _, name, value = nearest
-                if f"{name}={value}" in self.progress.suspects:
+                if _word(name, value) in self.progress.suspects:
                     return {name: value}
                 changes[name] = value
         return changes
@@ -174,6 +213,7 @@ class Search:
             moves = self._moves(turns, group, name)
             if _is_slower(-moves, test):
                 winners[name] = changes[name]
+                self.progress.gains[_word(name, changes[name])] = -float(np.median(moves))
             else:
                 outcome = _SLOWER if _is_slower(moves, test) else _UNCLEAR
                 self._record(

@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 
+import psutil
 import pytest
 
 from pentathlon_cli import binaries
@@ -14,7 +15,8 @@ from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.results.entries import entries_of
 from pentathlon_cli.setup.building import Build
-from pentathlon_cli.tuning import rounds, space
+from pentathlon_cli.tuning import compilers, rounds, space
+from pentathlon_cli.tuning.files import Tuning
 
 GROUPS = [
     space.Group("sort", {"long": [800, 1600]}, {"tile": [1, 2, 4, 8, 16], "idle": [1, 2, 3]}),
@@ -89,6 +91,33 @@ def machine(tmp_path, monkeypatch, capsys):
     return made
 
 
+COMPILER = """
+import json, pathlib, sys, time
+folder, tuning, target, shipped, fault = sys.argv[1:]
+entries = json.loads(pathlib.Path(tuning).read_text())["entries"]
+if entries.get("tile") == 4 and fault:
+    time.sleep(600) if fault == "hang" else sys.exit("too many registers")
+pathlib.Path(folder, "bin").mkdir(parents=True, exist_ok=True)
+pathlib.Path(folder, "bin", target).write_text(json.dumps(json.loads(shipped) | entries))
+"""
+
+
+@pytest.fixture
+def with_compilers(machine, monkeypatch):
+    """The machine with four background compilers, which have a `fault` at tile=4."""
+
+    def with_compilers(fault=""):
+        def command_for(build, tuning, target):
+            facts = [build.folder, tuning, target, json.dumps(SHIPPED), fault]
+            return [sys.executable, "-c", COMPILER, *facts]
+
+        monkeypatch.setattr(compilers, "count_for", lambda _build: 4)
+        monkeypatch.setattr(compilers, "command_for", command_for)
+        return machine
+
+    return with_compilers
+
+
 def without(name):
     return {each: value for each, value in BEST.items() if each != name}
 
@@ -120,6 +149,45 @@ def test_so_is_one_that_does_not_compile(machine):
     machine.compiles = lambda entries: entries.get("tile") != 4
     assert machine.tune() == 0
     assert machine.entries == without("tile")
+
+
+def test_background_compilers_find_the_same_values(with_compilers):
+    machine = with_compilers()
+    assert machine.tune() == 0
+    assert (machine.entries, machine.compiled) == (BEST, [])
+
+
+def test_of_two_gains_in_a_group_the_greater_is_confirmed_first(with_compilers):
+    machine = with_compilers()
+    machine.factor = lambda entries, row: 0.5 if (entries["idle"], row.case) == (3, "long") else 1
+    assert machine.tune("sort") == 0
+    assert machine.stderr.index("idle=3: kept") < machine.stderr.index("tile=4: kept")
+    assert machine.entries == without("batch") | {"idle": 3}
+
+
+def test_a_background_compilers_error_is_shown_and_its_change_passed_over(with_compilers):
+    machine = with_compilers("error")
+    assert machine.tune() == 0
+    assert machine.entries == without("tile")
+    assert "too many registers" in machine.stderr
+
+
+def test_background_compilers_end_with_the_time(with_compilers):
+    machine = with_compilers("hang")
+    machine.factor = lambda _entries, _row: signal.raise_signal(signal.SIGALRM) or 1
+    assert machine.tune() == 0
+    assert not psutil.Process().children()
+
+
+def test_a_background_compilers_command_is_one_that_build_takes(tmp_path, monkeypatch):
+    built = []
+    monkeypatch.setenv("PENTATHLON_PYTHON", sys.executable)
+    monkeypatch.setattr(Build, "update", lambda build, targets: built.append((build, targets)))
+    wanted = Build("cuda", tmp_path / "a b", "sm_90", Tuning("a GPU", "sm_90", {}).to_json())
+    (tmp_path / "mine.json").write_text(wanted.tuning)
+    command = compilers.command_for(wanted, tmp_path / "mine.json", "bench_sort")
+    assert main(command[2:]) == 0
+    assert built == [(wanted, ["bench_sort"])]
 
 
 def test_a_gain_that_fresh_rounds_do_not_confirm_is_not_kept(machine):
