@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
             raise KeyboardInterrupt("the same command goes on from here") from None
         with whole_file(args.out) as partial:
             partial.write_text(_result(start, searches).to_json())
-        if all(search.has_ended for search in searches):
+        if all(search.descent.has_ended for search in searches):
             for search in searches:
                 search.programs.remove_all()
     print_blocks(unseen.blocks(searches, found))

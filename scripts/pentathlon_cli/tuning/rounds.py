@@ -12,18 +12,8 @@ from pentathlon_cli.campaign.attempt import attempt
 from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import WrongResultError
 from pentathlon_cli.option_types import TIMEOUT_SECONDS
-from pentathlon_cli.results.rows import AUTO, RowKey
-from pentathlon_cli.tuning.space import Group
+from pentathlon_cli.results.rows import RowKey
 from pentathlon_cli.verdicts.statistics import Moves
-
-
-def rows_of(group: Group) -> list[RowKey]:
-    """What a change to one of its entries is timed on."""
-    return [
-        RowKey(group.problem, case, AUTO, "cold", size)
-        for case, sizes in group.shapes.items()
-        for size in sizes
-    ]
 
 
 class CandidateFailedError(Exception):
@@ -46,9 +36,13 @@ class Turns:
     new: Times
 
     def moves(self, rows: Sequence[RowKey]) -> Moves:
-        """For each round, the logarithm of new over old in the geometric mean of the rows."""
-        ratios = [np.divide(self.new.us[row], self.old.us[row]) for row in rows]
-        return np.asarray(np.log(ratios).mean(axis=0))
+        """For each round, the logarithm of new over old in the geometric mean of the timed rows."""
+        ratios = [np.divide(self.new.us[r], self.old.us[r]) for r in rows if r in self.old.us]
+        return np.asarray(np.log(ratios).mean(axis=0)) if ratios else np.zeros(1)
+
+    def repicked(self, rows: Sequence[RowKey]) -> list[RowKey]:
+        """Those on which `auto` picks another variant."""
+        return [row for row in rows if self.old.picked.get(row) != self.new.picked.get(row)]
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,16 @@ def share_time(searches: Sequence[Search], compilers: Compilers, show: Callable[
     `show` is called while none is ready.
     """
     spent = dict.fromkeys(searches, 0.0)
-    while open_ones := [search for search in searches if not search.has_ended]:
+    while open_ones := [search for search in searches if not search.descent.has_ended]:
         for search in open_ones:
-            search.draw_candidates(max(1, compilers.count // len(open_ones)))
+            search.descent.draw_candidates(max(1, compilers.count // len(open_ones)))
             compilers.order(search.programs, [{}])
         for search in open_ones:
-            compilers.order(search.programs, search.needed_now + search.needed_later)
+            compilers.order(search.programs, search.descent.needed)
         compilers.tend()
-        ready = [s for s in open_ones if not compilers.are_busy_with(s.programs, s.needed_now)]
+        ready = [
+            s for s in open_ones if not compilers.are_busy_with(s.programs, s.descent.needed_now)
+        ]
         if ready:
             search, begun = min(ready, key=spent.__getitem__), time.monotonic()
             search.step()

@@ -1,23 +1,19 @@
 """Before and after, on shapes that the search did not see."""
 
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import geometric_mean, median
 
-from pentathlon_cli.campaign.bench import Bench
-from pentathlon_cli.results.rows import AUTO, RowKey
-from pentathlon_cli.tuning.rounds import CandidateFailedError, rows_of
+from pentathlon_cli.results.rows import RowKey
+from pentathlon_cli.tuning import shapes
+from pentathlon_cli.tuning.rounds import CandidateFailedError
 from pentathlon_cli.tuning.search import Search
+from pentathlon_cli.tuning.shapes import Batch, rows_of
 from pentathlon_cli.verdicts import wording
 from pentathlon_cli.verdicts.blocks import Block, Text, section, table
 
 _ROUNDS = 3
-_DRAWN_SHAPES = 6
-
-_Batch = tuple[list[RowKey], list[str]]
-"""Rows, and the flags that the programs need for them."""
 
 
 @dataclass(frozen=True)
@@ -32,25 +28,16 @@ class Comparison:
 def _other_sizes(search: Search) -> list[RowKey]:
     """The cases of the changed groups, or else of the first, at sizes between the tuned ones."""
     changed = [g for g in search.groups if not g.values.keys().isdisjoint(search.progress.kept)]
-    seen = {row for group in search.groups for row in rows_of(group)}
-    rows = (
-        row._replace(size=row.size * 7 // 8 + 1)
-        for group in changed or search.groups[:1]
-        for row in rows_of(group)
-    )
-    return search.served(row for row in rows if row not in seen)
+    seen = {row for group in search.groups for row in search.confirming_rows(group)}
+    rows = (row for group in changed or search.groups[:1] for row in rows_of(group))
+    return search.served(row for row in shapes.scaled(rows, shapes.UNSEEN_SCALE) if row not in seen)
 
 
-def _batches(search: Search) -> Iterator[_Batch]:
-    yield _other_sizes(search), []
-    if not search.progress.kept:
-        return
-    flags = ["--sweep=survey", f"--seed={secrets.randbelow(10**9)}"]
-    operations = Bench(search.programs.path({}), flags=flags).description["operations"]
-    cases = [case for operation in operations for case in operation["cases"]]
-    for case in cases[:: max(len(cases) // _DRAWN_SHAPES, 1)][:_DRAWN_SHAPES]:
-        size = case["full_sizes"][-1]
-        yield [RowKey(search.programs.problem, case["name"], AUTO, "cold", size)], flags
+def _batches(search: Search) -> Iterator[Batch]:
+    yield Batch(_other_sizes(search), [])
+    if search.progress.kept:
+        rows, flags = shapes.drawn(search.programs.problem, search.programs.path({}))
+        yield from (Batch([row], flags) for row in rows)
 
 
 def compare(searches: Sequence[Search], found: list[Comparison]) -> None:
@@ -63,7 +50,7 @@ def compare(searches: Sequence[Search], found: list[Comparison]) -> None:
                 _compare_batch(search, batch, found)
 
 
-def _compare_batch(search: Search, batch: _Batch, found: list[Comparison]) -> None:
+def _compare_batch(search: Search, batch: Batch, found: list[Comparison]) -> None:
     rows, flags = batch
     before, after = search.programs.path({}), search.programs.path(search.progress.kept)
     try:
@@ -115,5 +102,7 @@ def _verdict(search: Search, found: Sequence[Comparison]) -> str:
         parts.append(f"{wording.change(geometric_mean(ratios))} in the geometric mean")
     elif progress.kept:
         parts.append("no time was left for other shapes")
-    ending = "" if search.has_ended else " Time ran out; the same command goes on from here."
+    ending = (
+        "" if search.descent.has_ended else " Time ran out; the same command goes on from here."
+    )
     return f"{problem}: {', '.join(parts)}.{ending}"

@@ -15,7 +15,7 @@ from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.results.entries import entries_of
 from pentathlon_cli.setup.building import Build
-from pentathlon_cli.tuning import compilers, rounds, space
+from pentathlon_cli.tuning import compilers, rounds, shapes, space
 from pentathlon_cli.tuning.files import Tuning
 
 GROUPS = [
@@ -130,10 +130,10 @@ def test_it_finds_the_best_values_and_leaves_an_entry_that_does_nothing(machine)
 def test_the_closing_table_has_only_shapes_that_the_search_did_not(machine):
     machine.tune("sort")
     shown = [line.split() for line in machine.stdout.splitlines() if "sort/" in line]
-    shapes = {(case, size.replace(",", "")) for case, size, *_ in shown}
-    assert {("sort/long", "701"), ("sort/survey-1", "77")} <= shapes
-    assert shapes.isdisjoint(
-        (f"sort/{r.case}", str(r.size)) for g in GROUPS for r in rounds.rows_of(g)
+    closing = {(case, size.replace(",", "")) for case, size, *_ in shown}
+    assert {("sort/long", "710"), ("sort/survey-1", "77")} <= closing
+    assert closing.isdisjoint(
+        (f"sort/{r.case}", str(r.size)) for g in GROUPS for r in shapes.rows_of(g)
     )
 
 
@@ -209,8 +209,22 @@ def test_a_gain_that_slows_other_shapes_is_not_kept(machine):
     assert "least" not in machine.entries
 
 
-def test_changes_that_are_wrong_on_an_unseen_shape_are_given_up(machine):
-    machine.status = lambda e, row: "wrong" if e["batch"] == 2 and row.size == 77 else "ok"
+def test_a_gain_at_the_listed_sizes_alone_is_not_kept(machine):
+    machine.factor = lambda entries, row: 4 if entries["batch"] == 2 and row.size != 800 else 1
+    machine.tune("resolve")
+    assert machine.entries == {}
+
+
+def test_a_gain_that_slows_drawn_shapes_is_not_kept_and_the_others_are(with_compilers):
+    machine = with_compilers()
+    machine.factor = lambda entries, row: 2 if (entries["parts"], row.size) == (1, 77) else 1
+    machine.tune()
+    assert machine.entries == without("parts")
+
+
+@pytest.mark.parametrize("size", [77, 710])
+def test_changes_that_are_wrong_on_a_drawn_or_an_unseen_shape_are_given_up(machine, size):
+    machine.status = lambda e, row: "wrong" if e["batch"] == 2 and row.size == size else "ok"
     assert machine.tune() == 0
     assert machine.entries == without("batch")
 
@@ -263,14 +277,14 @@ def test_the_search_space_names_real_cases_and_each_entry_once(build_dir, base):
     for group in groups:
         program = Bench(build_dir / "bin" / f"bench_{group.problem}")
         assert set(group.shapes) - {"graph"} <= set(program.case_names)
-        assert len(rounds.rows_of(group)) > 1
+        assert len(shapes.rows_of(group)) > 1
     names = [name for group in groups for name in group.values]
     assert len(names) == len(set(names))
 
 
 def test_a_real_program_is_timed_on_a_groups_rows(runnable_build, tmp_path):
     program = runnable_build / "bin" / "bench_resolve"
-    rows = rounds.rows_of(space.Group("resolve", {"j3-c10": [5, 9], "j32-c10": [3]}))
+    rows = shapes.rows_of(space.Group("resolve", {"j3-c10": [5, 9], "j32-c10": [3]}))
     timer = rounds.Timer(None, tmp_path / "fingerprints", lambda _row: None)
     turns = timer.take_turns(program, program, rows, 2)
     assert list(turns.new.us) == rows
