@@ -168,18 +168,21 @@ std::vector<harness::Case> make_cases() {
   cases.push_back(
       described("The matrix of distances, with lines that cut no corner",
                 {"dense-conservative", "nodes", {1 << 14}, {1 << 14}, dense_on(safe_boxes)}));
+  // Sizes grow at most fourfold, so that the time cap stops a quadratic variant before it would
+  // count as hung.
   if (has_graph) {
     cases.push_back(described(
         "The sparse graph, with about 256 neighbours in range",
         {"graph", "nodes", powers_of(2, 1 << 20), powers_of(16, 1 << 20), graph_on(boxes)}));
+    cases.push_back(described("The sparse graph, with lines that cut no corner",
+                              {"graph-conservative",
+                               "nodes",
+                               {1 << 14, 1 << 16, 1 << 17, 1 << 18, 1 << 20},
+                               {1 << 14},
+                               graph_on(safe_boxes)}));
     cases.push_back(
-        described("The sparse graph, with lines that cut no corner", {"graph-conservative",
-                                                                      "nodes",
-                                                                      {1 << 14, 1 << 17, 1 << 20},
-                                                                      {1 << 14},
-                                                                      graph_on(safe_boxes)}));
-    cases.push_back(described("The sparse graph of nodes that crowd in one place",
-                              {"graph-crowded", "nodes", {1 << 17}, {1 << 17}, make_crowded}));
+        described("The sparse graph of nodes that crowd in one place",
+                  {"graph-crowded", "nodes", {1 << 15, 1 << 17}, {1 << 15}, make_crowded}));
   }
   cases.push_back(described(
       "Whether each of a list of lines is clear",
