@@ -14,6 +14,8 @@ from pentathlon_cli.verdicts import wording
 from pentathlon_cli.verdicts.blocks import Block, Text, section, table
 
 _ROUNDS = 3
+# So few rounds are no ground to give up confirmed changes, only to warn.
+_WARNING_RATIO = 1.02
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,14 @@ def _verdict(search: Search, found: Sequence[Comparison]) -> str:
     parts = [f"{wording.counted(len(progress.outcomes), 'value')} tried"]
     parts.append(f"{len(progress.kept) or 'none'} kept")
     ratios = [each.after_us / each.before_us for each in found if each.row.problem == problem]
+    ending = ""
     if progress.kept and ratios:
-        parts.append(f"{wording.change(geometric_mean(ratios))} in the geometric mean")
+        mean = geometric_mean(ratios)
+        parts.append(f"{wording.change(mean)} in the geometric mean")
+        if mean > _WARNING_RATIO:
+            ending += " That is slower: judge the tuned build with `pentathlon gate` first."
     elif progress.kept:
         parts.append("no time was left for other shapes")
-    ending = (
-        "" if search.descent.has_ended else " Time ran out; the same command goes on from here."
-    )
+    if not search.descent.has_ended:
+        ending += " Time ran out; the same command goes on from here."
     return f"{problem}: {', '.join(parts)}.{ending}"

@@ -137,6 +137,14 @@ def test_the_closing_table_has_only_shapes_that_the_search_did_not(machine):
     )
 
 
+@pytest.mark.parametrize("factor", [1, 4])
+def test_a_closing_table_that_is_slower_gives_a_warning(machine, factor):
+    machine.factor = lambda entries, row: factor if (entries["batch"], row.size) == (2, 710) else 1
+    assert machine.tune("resolve") == 0
+    assert machine.entries == {"batch": 2}
+    assert ("That is slower" in " ".join(machine.stdout.split())) == (factor > 1)
+
+
 @pytest.mark.parametrize("status", ["wrong", "failed", "skipped"])
 def test_a_fast_candidate_without_a_right_answer_is_passed_over_alone(machine, status):
     machine.status = lambda entries, _row: status if entries["parts"] == 1 else "ok"
