@@ -36,6 +36,11 @@ struct HostSort {
   /// `radix` must also have as many threads as `tiled` would. For those keys each counts this
   /// often.
   int narrow_speedup = 3;
+  /// `auto` looks at the keys in so many even steps. They count as presorted if at most
+  /// `most_turns` go against the others, and as few if they show at most `few_values`.
+  std::size_t sample_steps = 64;
+  std::size_t most_turns = 4;
+  std::size_t few_values = 32;
 };
 
 struct HostStencil {

@@ -9,13 +9,15 @@
 #include <pentathlon/sort/common/call.hpp>
 #include <pentathlon/sort/plan.hpp>
 #include <pentathlon/sort/variants/radix/digits.hpp>
+#include <pentathlon/tuning/tables.hpp>
 
 namespace pentathlon::detail::sort {
 
 /// Looks at evenly spaced keys, of which there is one at least.
 template <class Sequence>
 KeySample sample_keys(const Sequence& data, Index size) {
-  constexpr std::size_t steps = 64;
+  constexpr tuning::HostSort table = tuning::host.sort;
+  constexpr std::size_t steps = table.sample_steps;
   constexpr int hash_bits = 10;
   std::bitset<1U << hash_bits> seen;
   std::uint64_t before = Sequence::Order::ordinal(data.code(0));
@@ -30,8 +32,8 @@ KeySample sample_keys(const Sequence& data, Index size) {
     seen.set(key * 0x9e3779b97f4a7c15 >> (64 - hash_bits));
     before = key;
   }
-  return {cover_bits(differing, digit_bits, [](int) {}) <= 2, std::min(rises, falls) <= steps / 16,
-          seen.count() <= steps / 2};
+  return {cover_bits(differing, digit_bits, [](int) {}) <= 2,
+          std::min(rises, falls) <= table.most_turns, seen.count() <= table.few_values};
 }
 
 template <class Call>
