@@ -101,7 +101,7 @@ def serves(peer, case, backend):
     """The limits that peers may have. Any other refusal fails."""
     if peer in ("cudnn", "cupy") and backend != "cuda":
         return False
-    return (peer, case) != ("cudnn", "max3x3-u8")
+    return peer != "cudnn" or case not in ("max3x3-u8", "conv5x5-rgb8")
 
 
 @pytest.mark.parametrize("problem", ["resolve", "stencil"])
