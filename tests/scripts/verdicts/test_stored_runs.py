@@ -27,7 +27,7 @@ def moved(old, new):
     ("pattern", "count"),
     [
         ("h100/gate/same-*", 10),
-        ("h100/quick/*", 5),
+        ("h100/repeats/*", 5),
         ("openmp/repeats/*", 5),
         ("openmp/busy/*", 6),
     ],
