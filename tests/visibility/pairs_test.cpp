@@ -74,6 +74,24 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   }
 }
 
+/// With enough nodes, `cell_list` tests each pair in one row and mirrors it. The radii give a grid
+/// that wraps around, cells of less than a band, and cells of several.
+TEST(VisibilityGraphLarge, MirroredEdges) {
+  if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
+  harness::Random random(16);
+  const World world = town(random, {300, 200, 11});
+  const Map map = prepared(upload(world));
+  constexpr int least = pentathlon::tuning::gpu.visibility.fewest_nodes_for_mirror;
+  Graph graph;
+  for (const int count : {least - 1, least, 8 * least + 3}) {
+    const Points nodes(random_points(world, count, random));
+    for (const double radius : {0.3, 1.5, 500 / std::sqrt(count)}) {
+      run_graph(map, nodes.matrix(), radius, graph, "cell_list");
+      expect_same(fetch(graph), reference_graph(world, nodes.host, radius));
+    }
+  }
+}
+
 /// With enough nodes, a GPU writes a matrix with aligned rows as it searches.
 TEST(VisibilityDenseLarge, AlignedRowsAndOthers) {
   harness::Random random(13);

@@ -134,6 +134,7 @@ struct HostVisibility {
   int most_dense_nodes_for_pairs = 5'000;
   double most_share_for_cells = 0.02;
   int groups_per_warp = 0;
+  int fewest_nodes_for_mirror = 256;
   int merge_parts = 1;
   int summary_depth = 1;
   /// Of the dense matrix, and of the segments' flags.

@@ -8,12 +8,14 @@
 //
 // 1. Bin the nodes, and give each cell the sorted list of its candidates.
 // 2. A warp tests some of a cell's nodes against that list, and walks lines as `bitmap` does.
-// 3. Write each node's row, whose columns are then in order already.
+// 3. In a large graph each pair was tested in one of its rows alone: mirror the edges.
+// 4. Write each node's row, whose columns are then in order already.
 
 #include <cstdint>
 #include <pentathlon/support/dispatch.hpp>
 #include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/variants/bitmap.hpp>
+#include <pentathlon/visibility/variants/cell_list/mirror.hpp>
 #include <pentathlon/visibility/variants/cell_list/search.hpp>
 
 namespace pentathlon::visibility_variants {
@@ -32,13 +34,16 @@ struct CellList : support::Variant {
   static void run_on(const Map& map, const detail::visibility::PairsCall<Exec>& call) {
     namespace inner = detail::visibility;
     const inner::Scene<Exec>& scene = call.scene;
-    const int group_size = inner::plan_group_size(call.count(), backend::device_of(scene.exec()),
-                                                  support::table_of<Exec>().visibility);
+    const auto& table = support::table_of<Exec>().visibility;
+    const int group_size =
+        inner::plan_group_size(call.count(), backend::device_of(scene.exec()), table);
+    const bool is_halved = call.count() >= table.fewest_nodes_for_mirror;
     const auto [nodes, lists] = bin_nodes(call, group_size);
     const inner::CellRows rows{lists, scene.template temporary<std::uint32_t>(
                                           "pentathlon::visibility::edges", lists.words)};
     auto* degrees = scene.template temporary<int>("pentathlon::visibility::degrees", call.count());
-    launch_cell_search(scene.exec(), map, nodes, call.range, rows, degrees);
+    launch_cell_search(scene.exec(), map, nodes, call.range, rows, is_halved, degrees);
+    if (is_halved) launch_mirror(scene.exec(), rows, degrees);
     if (call.graph == nullptr) {
       launch_write_rows(scene.exec(), nodes, rows, call.dense);
     } else {

@@ -18,7 +18,30 @@ struct Group {
 
   PENTATHLON_INLINE int row_node(int row) const { return members[row]; }
   PENTATHLON_INLINE int column_node(int column) const { return candidates[column]; }
-  PENTATHLON_INLINE std::uint32_t wanted_rows(int /*column*/) const { return ~0U; }
+};
+
+/// A group as the search sees it. If it `is_halved`, a pair is wanted in one of its two rows alone:
+/// in the lower node's if both are odd or both even, so that all groups have a like share.
+struct SearchedGroup : Group {
+  bool is_halved;
+  std::uint32_t odd_rows = 0;
+
+  template <class Warp>
+  PENTATHLON_INLINE SearchedGroup(Warp warp, const Group& group, bool halves)
+      : Group(group), is_halved(halves) {
+    for (int first = 0; is_halved && first < rows; first += Warp::lanes) {
+      const int row = first + warp.lane;
+      odd_rows |= warp.ballot(row < rows && members[row] % 2 != 0) << first;
+    }
+  }
+
+  PENTATHLON_INLINE std::uint32_t wanted_rows(int column) const {
+    if (!is_halved) return ~0U;
+    const int node = candidates[column];
+    const auto lower_rows =
+        static_cast<std::uint32_t>((std::uint64_t{1} << count_below(members, rows, node)) - 1);
+    return lower_rows ^ (node % 2 == 0 ? odd_rows : ~odd_rows);
+  }
 };
 
 /// The edges that the groups found. Its items are the nodes in the order of the cells.
@@ -73,14 +96,15 @@ struct CellRows {
 
 template <class Exec, class Map>
 void launch_cell_search(const Exec& exec, const Map& map, const StoredNodes& nodes,
-                        const Range& range, const CellRows& rows, int* degrees) {
+                        const Range& range, const CellRows& rows, bool is_halved, int* degrees) {
   launch_walks<SearchScratch>(
       "pentathlon::visibility::cell_list", exec, rows.lists.groups,
       KOKKOS_LAMBDA(backend::Warp<Exec> warp, std::int64_t item, SearchScratch & scratch) {
         const int cell = rows.lists.group_cells[item];
         const Group group = rows.group(
             cell, static_cast<int>(item - rows.lists.table.first(CellTable::groups, cell)));
-        find_edges(map, nodes, range, warp, group, scratch, group.edges);
+        find_edges(map, nodes, range, warp, SearchedGroup(warp, group, is_halved), scratch,
+                   group.edges);
         for (int row = warp.lane; row < group.rows; row += warp.lanes) {
           degrees[scratch.nodes[row]] = scratch.degrees[row];
         }
