@@ -74,22 +74,31 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   }
 }
 
-/// With enough nodes, `cell_list` tests each pair in one row and mirrors it. The radii give a grid
-/// that wraps around, cells of less than a band, and cells of several.
-TEST(VisibilityGraphLarge, MirroredEdges) {
-  if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
+/// The radii give a grid that wraps around, cells of less than a band, and cells of several.
+void expect_right_cell_lists(int count) {
   harness::Random random(16);
   const World world = town(random, {300, 200, 11});
   const Map map = prepared(upload(world));
-  constexpr int least = pentathlon::tuning::gpu.visibility.fewest_nodes_for_mirror;
+  const Points nodes(random_points(world, count, random));
   Graph graph;
-  for (const int count : {least - 1, least, 8 * least + 3}) {
-    const Points nodes(random_points(world, count, random));
-    for (const double radius : {0.3, 1.5, 500 / std::sqrt(count)}) {
-      run_graph(map, nodes.matrix(), radius, graph, "cell_list");
-      expect_same(fetch(graph), reference_graph(world, nodes.host, radius));
-    }
+  for (const double radius : {0.3, 1.5, 500 / std::sqrt(count)}) {
+    run_graph(map, nodes.matrix(), radius, graph, "cell_list");
+    expect_same(fetch(graph), reference_graph(world, nodes.host, radius));
   }
+}
+
+constexpr int fewest_mirrored = pentathlon::tuning::gpu.visibility.fewest_nodes_for_mirror;
+
+TEST(VisibilityGraph, EdgesAreMirroredOrFoundTwice) {
+  if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
+  expect_right_cell_lists(fewest_mirrored - 1);
+  expect_right_cell_lists(fewest_mirrored);
+}
+
+/// A GPU's groups grow with the nodes.
+TEST(VisibilityGraphLarge, MirroredEdgesOfLargerGroups) {
+  if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
+  expect_right_cell_lists(60'001);
 }
 
 /// With enough nodes, a GPU writes a matrix with aligned rows as it searches.
