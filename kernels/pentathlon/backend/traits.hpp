@@ -58,6 +58,12 @@ void* native_stream(const Exec& exec) {
   return exec.cuda_stream();
 }
 
+/// The driver's name for the GPU of such an instance.
+template <class Exec>
+const char* native_name(const Exec& exec) {
+  return exec.cuda_device_prop().name;
+}
+
 /// The first argument of a View's constructor, for uninitialised memory. Kokkos can use several
 /// GPUs since version 4.3, and there the memory lies on that of `exec`.
 template <class Exec>

@@ -148,9 +148,10 @@ def _refuse_second_search() -> None:
 
 def _start(args: argparse.Namespace, build: Build) -> files.Tuning:
     suited = [base for base in space.bases() if devices.is_of_kind(base, build)]
-    if (base := args.base or devices.shipped_table(build)) not in suited:
+    device = devices.name_of(build, args.device or 0)
+    if (base := args.base or devices.shipped_table(build, device or "")) not in suited:
         raise BadInputError(f"--base {base!r}: the {build.preset} preset has {', '.join(suited)}")
-    if not (device := devices.name_of(build, args.device or 0)):
+    if not device:
         raise EnvironmentFailedError(f"there is no GPU to tune the {build.preset} preset on")
     return files.Tuning(device, base, {})
 

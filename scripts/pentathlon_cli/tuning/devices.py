@@ -21,11 +21,13 @@ def name_of(build: Build, device: int = 0) -> str | None:
     return named[1].strip() if named else platform.machine()
 
 
-def shipped_table(build: Build) -> str:
+def shipped_table(build: Build, device_name: str = "") -> str:
     """The one that tuning/tables.hpp picks."""
     if build.preset not in GPU_PRESETS:
         return "generic_host"
-    return "sm_90" if (build.preset, build.architecture) == ("cuda", "sm_90") else "generic_gpu"
+    if (build.preset, build.architecture) != ("cuda", "sm_90"):
+        return "generic_gpu"
+    return "h200" if device_name.startswith("NVIDIA H200") else "sm_90"
 
 
 def is_of_kind(base: str, build: Build) -> bool:

@@ -122,6 +122,27 @@ def test_every_entry_reaches_the_table_that_the_kernels_use(
     assert untuned.returncode != 0
 
 
+@pytest.mark.parametrize(
+    ("architecture", "name", "table"),
+    [
+        ("sm_90", "NVIDIA H100 80GB HBM3", "sm_90"),
+        ("sm_90", "NVIDIA H200 NVL", "h200"),
+        ("sm_90", "NVIDIA GH200 480GB", "sm_90"),
+        ("sm_80", "NVIDIA H200", "generic_gpu"),
+    ],
+)
+def test_tune_starts_from_the_table_that_the_library_picks(
+    checkout, tmp_path, architecture, name, table
+):
+    build = Build("cuda", tmp_path, architecture)
+    assert devices.shipped_table(build, name) == table
+    source = f"""#include <pentathlon/tuning/tables.hpp>
+        using namespace pentathlon::tuning;
+        static_assert(&for_device("{name}", {devices.shipped_table(build)}) == &{table});"""
+    command = [toolchain.host_compiler(), "-std=c++17", "-fsyntax-only", "-xc++", "-"]
+    subprocess.run([*command, f"-I{checkout / 'kernels'}"], input=source, text=True, check=True)
+
+
 def test_a_file_for_another_device_raises_a_doubt(tmp_path):
     build = Build("openmp", tmp_path)
     own = devices.name_of(build)

@@ -6,6 +6,7 @@
 #include <pentathlon/domain/plan.hpp>
 #include <pentathlon/domain/variants/flat.hpp>
 #include <pentathlon/domain/variants/tiled.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::extract_variants {
 
@@ -13,7 +14,8 @@ struct Auto : support::AutoVariant {
   template <class Exec, class Action>
   static std::string_view run(const detail::domain::Call<Exec, Action>& call) {
     if constexpr (backend::is_gpu<Exec>) {
-      const auto choice = plan(call.shape(), backend::device_of(call.exec), tuning::gpu.domain);
+      const auto choice =
+          plan(call.shape(), backend::device_of(call.exec), support::table_of(call.exec).domain);
       if (choice == detail::domain::Plan::flat) return support::run_variant<Flat>(call);
     }
     return support::run_variant<Tiled>(call);

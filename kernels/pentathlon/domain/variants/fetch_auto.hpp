@@ -6,6 +6,7 @@
 #include <pentathlon/domain/variants/fetch_fused.hpp>
 #include <pentathlon/domain/variants/fetch_tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::fetch_variants {
 
@@ -15,7 +16,8 @@ struct Auto : support::AutoVariant {
     if constexpr (backend::is_gpu<Exec>) {
       const detail::fetch::Shape shape{call.folds.width(), call.folds.trials(),
                                        call.folds.samples()};
-      const auto choice = plan(shape, backend::device_of(call.exec), tuning::gpu.fetch);
+      const auto choice =
+          plan(shape, backend::device_of(call.exec), support::table_of(call.exec).fetch);
       if (choice == detail::fetch::Plan::fused) return support::run_variant<Fused>(call);
     }
     return support::run_variant<Tiled>(call);

@@ -59,7 +59,7 @@ struct Team : support::Variant {
   template <class Exec, class Flag, class Gain>
   static detail::resolve::TeamPlan plan(const detail::resolve::Call<Exec, Flag, Gain>& call) {
     return plan_teams(call.groups.shape(), backend::device_of(call.exec),
-                      support::table_of<Exec>().resolve);
+                      support::table_of(call.exec).resolve);
   }
 };
 

@@ -15,6 +15,7 @@
 #include <pentathlon/resolve/variants/team.hpp>
 #include <pentathlon/resolve/variants/tiled/kernel.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::resolve_variants {
 
@@ -27,7 +28,8 @@ struct Tiled : support::Variant {
   static std::string_view run(const detail::resolve::Call<Exec, Flag, Gain>& call) {
     constexpr int threads = tuning::gpu.resolve.tile_threads;
     const detail::resolve::TilePlan tiles =
-        plan_tiles(call.groups.shape(), backend::device_of(call.exec), tuning::gpu.resolve);
+        plan_tiles(call.groups.shape(), backend::device_of(call.exec),
+                   support::gpu_table_of(call.exec).resolve);
     if (tiles.tiles == 0) return support::run_variant<Team>(call);
     const detail::resolve::TileKernel<backend::team_size<Exec, threads>, Flag, Gain> kernel(
         call.groups, tiles);

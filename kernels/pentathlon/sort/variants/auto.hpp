@@ -7,6 +7,7 @@
 #include <pentathlon/sort/variants/radix.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::sort_variants {
 
@@ -18,7 +19,8 @@ struct Auto : support::AutoVariant {
     // Without a warp's votes, ranking the digits costs a GPU more than merging does.
     constexpr bool has_radix = Radix::unsupported<Call>() == nullptr;
     if constexpr (has_radix && backend::is_native_cuda<Exec>) {
-      if (prefers_radix({call.size, kind_of<typename Call::Sequence>}, tuning::gpu.sort))
+      if (prefers_radix({call.size, kind_of<typename Call::Sequence>},
+                        support::table_of(call.exec).sort))
         return support::run_variant<Radix>(call);
     } else if constexpr (has_radix && !backend::is_gpu<Exec>) {
       if (host_prefers_radix(call)) return support::run_variant<Radix>(call);

@@ -35,7 +35,7 @@ struct Tiled : support::Variant {
     if (call.problem.extents.product() == 0) return;
     const backend::Device device = backend::device_of(call.exec);
     const auto shape = shape_of(call.problem);
-    const auto tiles = plan_tiled(shape, device, support::table_of<typename Call::Exec>().stencil);
+    const auto tiles = plan_tiled(shape, device, support::table_of(call.exec).stencil);
     if (tiles.kernel == detail::stencil::Kernel::registers) {
       throw NotApplicable(
           support::join(name, " does not apply: a window and its margins must fit in ",

@@ -109,7 +109,7 @@ void run_tiles(const char* label, const PairsCall<Exec>& call, const Map& map) {
   }
   const EdgeBits bits = fuses ? EdgeBits{{nullptr, call.count()}} : allocate_edge_bits(call);
   const int width =
-      plan_tile_width(bits.count, backend::device_of(exec), support::table_of<Exec>().visibility);
+      plan_tile_width(bits.count, backend::device_of(exec), support::table_of(exec).visibility);
   const int spans = support::ceil_div(bits.count, width);
   launch_walks<TileScratch>(
       label, exec, std::int64_t{bits.bands()} * spans,

@@ -36,7 +36,8 @@ struct Auto : support::AutoVariant {
   template <class Exec, class AnyShape>
   static detail::visibility::Plan plan_for(const detail::visibility::Scene<Exec>& scene,
                                            const AnyShape& shape) {
-    return plan(shape, backend::device_of(scene.exec()), support::table_of<Exec>().visibility);
+    return plan(shape, backend::device_of(scene.exec()),
+                support::table_of(scene.exec()).visibility);
   }
 };
 
