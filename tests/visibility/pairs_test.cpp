@@ -74,31 +74,30 @@ TEST(VisibilityGraphLarge, ManyNodesInThreeDimensions) {
   }
 }
 
-/// The radii give a grid that wraps around, cells of less than a band, and cells of several.
-void expect_right_cell_lists(int count) {
+/// The nodes lie in a corner of `extent`, and fill the cells there enough for mirrored edges.
+void expect_right_mirror(const Index& extent, const Index& corner, int count, double voxels) {
   harness::Random random(16);
-  const World world = town(random, {300, 200, 11});
-  const Map map = prepared(upload(world));
-  const Points nodes(random_points(world, count, random));
+  const Points nodes(random_points(open_world(corner), count, random));
+  World world = open_world(extent);
+  add_boxes(world, extent[0] * extent[1] / 400, 8, random);
+  const double radius = voxels * world.voxel_size;
   Graph graph;
-  for (const double radius : {0.3, 1.5, 500 / std::sqrt(count)}) {
-    run_graph(map, nodes.matrix(), radius, graph, "cell_list");
-    expect_same(fetch(graph), reference_graph(world, nodes.host, radius));
-  }
+  run_graph(prepared(upload(world)), nodes.matrix(), radius, graph, "cell_list");
+  expect_same(fetch(graph), reference_graph(world, nodes.host, radius));
 }
 
 constexpr int fewest_mirrored = pentathlon::tuning::gpu.visibility.fewest_nodes_for_mirror;
 
-TEST(VisibilityGraph, EdgesAreMirroredOrFoundTwice) {
+/// Cells of about 32 nodes have one band or two.
+TEST(VisibilityGraph, MirroredEdges) {
   if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
-  expect_right_cell_lists(fewest_mirrored - 1);
-  expect_right_cell_lists(fewest_mirrored);
+  expect_right_mirror({150, 80, 11}, {150, 80, 11}, fewest_mirrored, 5);
 }
 
-/// A GPU's groups grow with the nodes.
-TEST(VisibilityGraphLarge, MirroredEdgesOfLargerGroups) {
+TEST(VisibilityGraphLarge, MirroredEdgesOfLargerGroupsAndOfAGridThatWrapsAround) {
   if (!has_graph) GTEST_SKIP() << "no Kokkos Kernels";
-  expect_right_cell_lists(60'001);
+  expect_right_mirror({200, 150, 3}, {200, 150, 3}, 110'001, 4.5);
+  expect_right_mirror({2000, 1000, 2}, {1000, 20, 2}, fewest_mirrored + 1, 4.5);
 }
 
 /// With enough nodes, a GPU writes a matrix with aligned rows as it searches.

@@ -37,6 +37,14 @@ TEST(VisibilityPlan, AHostPacksAMapOnlyForManyLines) {
   EXPECT_EQ(choice(SegmentsShape{prepared, 100}), Plan::bitmap);
 }
 
+TEST(VisibilityPlan, AGpuMirrorsOnlyManyLongLinesInFullCells) {
+  const auto& table = tuning::sm_90.visibility;
+  EXPECT_TRUE(mirroring_pays(1 << 20, 80, 15, table));
+  EXPECT_FALSE(mirroring_pays(1 << 14, 80, 15, table));
+  EXPECT_FALSE(mirroring_pays(1 << 20, 3, 15, table));
+  EXPECT_FALSE(mirroring_pays(1 << 20, 80, 1.7, table));
+}
+
 TEST(VisibilityPlan, WorkShrinksUntilItFillsAGpu) {
   EXPECT_EQ(plan_tile_width(1 << 10, h100, tuning::sm_90.visibility), 32);
   EXPECT_EQ(plan_tile_width(1 << 14, h100, tuning::sm_90.visibility), 256);

@@ -270,8 +270,11 @@ struct GpuVisibility {
   double most_share_for_cells = 0.02;
   /// A cell's nodes are searched in groups, which shrink until each walking warp has this many.
   int groups_per_warp = 4;
-  /// From this many nodes, walking each line once repays the launch that mirrors the edges.
-  int fewest_nodes_for_mirror = 4096;
+  /// `cell_list` walks each line once, and mirrors the edges, from this many nodes in all and in a
+  /// cell, and from this radius in voxels.
+  int fewest_nodes_for_mirror = 30'000;
+  int fewest_members_for_mirror = 24;
+  double least_radius_for_mirror = 4;
   /// The warps that merge a cell's candidates, for each 32 of its nodes.
   int merge_parts = 4;
   /// The layers whose loads a thread has in flight as it summarises the map.

@@ -135,6 +135,8 @@ struct HostVisibility {
   double most_share_for_cells = 0.02;
   int groups_per_warp = 0;
   int fewest_nodes_for_mirror = 256;
+  int fewest_members_for_mirror = 16;
+  double least_radius_for_mirror = 0;
   int merge_parts = 1;
   int summary_depth = 1;
   /// Of the dense matrix, and of the segments' flags.

@@ -50,7 +50,7 @@ Plan plan(const PairsShape& shape, const backend::Device& /*device*/, const Tabl
   double share = 1;
   for (const int extent : shape.map.extents)
     share *= std::min(2 * shape.radius / std::max(extent, 1), 1.0);
-  // `cell_list` skips the distant pairs, but walks each line twice, once for either row.
+  // `cell_list` skips the distant pairs, but takes more launches, and may walk each line twice.
   const int many =
       shape.is_graph ? table.most_graph_nodes_for_pairs : table.most_dense_nodes_for_pairs;
   if (shape.nodes > many && share < table.most_share_for_cells) return Plan::cell_list;
@@ -87,6 +87,14 @@ int plan_group_size(int nodes, const backend::Device& device, const Table& table
   int size = most_search_rows;
   while (size > 1 && nodes / size < enough) size /= 2;
   return size;
+}
+
+/// Whether `cell_list` tests each pair once and mirrors the edges. That halves the walks, and costs
+/// as much for two cells of a few `members` as for two of 32. The `radius` is in voxels.
+template <class Table>
+bool mirroring_pays(int nodes, double members, double radius, const Table& table) {
+  return nodes >= table.fewest_nodes_for_mirror && members >= table.fewest_members_for_mirror &&
+         radius >= table.least_radius_for_mirror;
 }
 
 }  // namespace pentathlon::detail::visibility

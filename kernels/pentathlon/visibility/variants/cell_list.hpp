@@ -8,7 +8,7 @@
 //
 // 1. Bin the nodes, and give each cell the sorted list of its candidates.
 // 2. A warp tests some of a cell's nodes against that list, and walks lines as `bitmap` does.
-// 3. In a large graph each pair was tested in one of its rows alone: mirror the edges.
+// 3. Where cells are full, each pair was tested in one of its rows alone: mirror the edges.
 // 4. Write each node's row, whose columns are then in order already.
 
 #include <cstdint>
@@ -34,11 +34,12 @@ struct CellList : support::Variant {
   static void run_on(const Map& map, const detail::visibility::PairsCall<Exec>& call) {
     namespace inner = detail::visibility;
     const inner::Scene<Exec>& scene = call.scene;
-    const auto& table = support::table_of<Exec>().visibility;
+    const auto& table = support::table_of(scene.exec()).visibility;
     const int group_size =
         inner::plan_group_size(call.count(), backend::device_of(scene.exec()), table);
-    const bool is_halved = call.count() >= table.fewest_nodes_for_mirror;
     const auto [nodes, lists] = bin_nodes(call, group_size);
+    const bool is_halved =
+        inner::mirroring_pays(call.count(), lists.usual_members, call.range.voxels(), table);
     const inner::CellRows rows{lists, scene.template temporary<std::uint32_t>(
                                           "pentathlon::visibility::edges", lists.words)};
     auto* degrees = scene.template temporary<int>("pentathlon::visibility::degrees", call.count());

@@ -4,6 +4,7 @@
 // the nodes of the cells around it, in ascending order. The rows of the graph, which are parts of
 // those lists, then need no sorting.
 
+#include <algorithm>
 #include <cstdint>
 #include <pentathlon/support/table_of.hpp>
 #include <pentathlon/visibility/common/csr.hpp>
@@ -74,6 +75,8 @@ struct CellLists {
   const int* candidates;
   std::int64_t groups;
   std::int64_t words;
+  /// About how many nodes a cell has, where the nodes are.
+  double usual_members;
 };
 
 /// How many of the ascending `values` are below `value`.
@@ -165,9 +168,15 @@ std::pair<StoredNodes, CellLists> bin_nodes(const PairsCall<Exec>& call, int gro
         }
       });
   launch_merge(exec, table, members, group_cells, total(CellTable::groups), candidates);
+  // The rows of a group times the groups of a cell.
+  const auto ratio = [&](int item, int per) {
+    return static_cast<double>(total(item)) / std::max(static_cast<double>(total(per)), 1.0);
+  };
+  const double usual_members =
+      ratio(CellTable::members, CellTable::groups) * ratio(CellTable::words, CellTable::candidates);
   return {nodes,
           {table, members, node_cells, group_cells, candidates, total(CellTable::groups),
-           total(CellTable::words)}};
+           total(CellTable::words), usual_members}};
 }
 
 }  // namespace pentathlon::detail::visibility
