@@ -79,7 +79,7 @@ void expect_right_mirror(const Index& extent, const Index& corner, int count, do
   harness::Random random(16);
   const Points nodes(random_points(open_world(corner), count, random));
   World world = open_world(extent);
-  add_boxes(world, extent[0] * extent[1] / 400, 8, random);
+  add_boxes(world, static_cast<int>(extent[0] * extent[1] / 400), 8, random);
   const double radius = voxels * world.voxel_size;
   Graph graph;
   run_graph(prepared(upload(world)), nodes.matrix(), radius, graph, "cell_list");
