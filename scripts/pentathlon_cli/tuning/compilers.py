@@ -54,12 +54,11 @@ class Compilers:
         self._waiting: list[_Order] = []
         self._jobs: dict[int, _Job] = {}
 
-    def order(self, programs: Programs, wanted: Iterable[Entries]) -> None:
-        """Queue those that are neither settled nor on their way."""
-        for entries in wanted if self.count else ():
-            order = _Order(programs, entries)
-            if not programs.is_settled(entries) and order not in self._orders():
-                self._waiting.append(order)
+    def order(self, programs: Programs, entries: Entries) -> None:
+        """Queue a program, unless it is settled or on its way."""
+        order = _Order(programs, entries)
+        if self.count and not programs.is_settled(entries) and order not in self._orders():
+            self._waiting.append(order)
 
     def are_busy_with(self, programs: Programs, wanted: Iterable[Entries]) -> bool:
         """Whether any of them is still on its way."""

@@ -10,6 +10,9 @@ SLOWER = "slower"
 UNCLEAR = "no clear gain"
 FAILED = "passed over"
 
+# Changes of one group are confirmed as one. A smaller gain might be noise, and pass with the rest.
+_LEAST_GAIN_TO_JOIN = 0.02
+
 
 def word(name: str, value: int) -> str:
     """How a change is written."""
@@ -29,7 +32,7 @@ class Progress:
     candidates: list[dict[str, int]] = field(default_factory=list)
     """Those that are drawn and not yet timed."""
     promising: dict[str, int] = field(default_factory=dict)
-    """Changes that await their confirmation, at most one in a group."""
+    """Changes that await their confirmation."""
     gains: dict[str, float] = field(default_factory=dict)
     """What each winner seemed to gain when it was last timed, as a logarithm."""
     outcomes: dict[str, str] = field(default_factory=dict)
@@ -63,6 +66,12 @@ class Descent:
         """Those, and the programs of the other candidates."""
         return [*self.needed_now, *(self.progress.kept | c for c in self.progress.candidates[1:])]
 
+    @property
+    def gain_at_stake(self) -> float:
+        """What the next step may confirm, as a logarithm."""
+        changes = [] if self.progress.candidates else words(self.progress.promising)
+        return sum(self.progress.gains[change] for change in changes)
+
     def group_of(self, name: str) -> Group:
         """The one that has this entry."""
         return next(group for group in self.groups if name in group.values)
@@ -78,11 +87,14 @@ class Descent:
         """A winner that a better one displaces has no outcome, and is tried again."""
         progress = self.progress
         rivals = [*progress.promising.items(), *winners.items()]
-        rivals.sort(key=lambda change: progress.gains[word(*change)])
+        rivals.sort(key=lambda change: -progress.gains[word(*change)])
         if any(word(*change) in progress.suspects for change in rivals):
-            rivals = rivals[-1:]
-        best = {self.group_of(name): (name, value) for name, value in rivals}
-        progress.promising = dict(best.values())
+            rivals = rivals[:1]
+        progress.promising = {}
+        for name, value in rivals:
+            is_clear = progress.gains[word(name, value)] >= _LEAST_GAIN_TO_JOIN
+            if is_clear or progress.promising.keys().isdisjoint(self.group_of(name).values):
+                progress.promising.setdefault(name, value)
 
     def keep(self, changes: Entries) -> None:
         """Go on from these values."""

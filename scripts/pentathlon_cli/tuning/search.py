@@ -2,8 +2,8 @@
 
 Compiling takes most of the time. So a candidate changes an entry in every group at once, and each
 change is scored on its group's shapes alone. Several candidates may be drawn at a time, to compile
-side by side. Each group's change that looks fastest in a few rounds is built without the rest, and
-must then win fresh rounds, at further sizes too, and slow neither another group nor drawn shapes.
+side by side. The changes that look faster in a few rounds are built without the rest, and must
+then win fresh rounds, at further sizes too, and slow neither another group nor drawn shapes.
 """
 
 import json
@@ -161,11 +161,14 @@ class Search:
         winners = {}
         for name, value in changes.items():
             # A threshold acts only where it changes the variant. Other rows would add their noise.
-            is_threshold = name in self.descent.group_of(name).thresholds
+            group = self.descent.group_of(name)
+            is_threshold = name in group.thresholds
             moves = turns.moves(turns.repicked(rows[name]) if is_threshold else rows[name])
             if _is_slower(-moves, test):
                 winners[name] = value
                 self.progress.gains[word(name, value)] = -float(np.median(moves))
+            elif len(changes.keys() & group.values.keys()) > 1:
+                self.progress.suspects.append(word(name, value))
             else:
                 outcome = SLOWER if _is_slower(moves, test) else UNCLEAR
                 self._record({name: value}, outcome, wording.change(np.exp(np.median(moves))))

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import signal
 import sys
 
@@ -165,12 +166,32 @@ def test_background_compilers_find_the_same_values(with_compilers):
     assert (machine.entries, machine.compiled) == (BEST, [])
 
 
-def test_of_two_gains_in_a_group_the_greater_is_confirmed_first(with_compilers):
+def test_two_clear_gains_in_a_group_are_confirmed_together(with_compilers):
     machine = with_compilers()
     machine.factor = lambda entries, row: 0.5 if (entries["idle"], row.case) == (3, "long") else 1
     assert machine.tune("sort") == 0
-    assert machine.stderr.index("idle=3: kept") < machine.stderr.index("tile=4: kept")
+    first = next(line for line in machine.stderr.splitlines() if "confirming" in line)
+    assert "idle=3" in first
+    assert "tile=4" in first
     assert machine.entries == without("batch") | {"idle": 3}
+
+
+def test_of_two_gains_that_undo_each_other_one_is_kept(with_compilers):
+    def clashing(entries, row):
+        if (entries["idle"], row.case) != (3, "long"):
+            return 1
+        return 0.5 if entries["tile"] == SHIPPED["tile"] else 2
+
+    machine = with_compilers()
+    machine.factor = clashing
+    assert machine.tune("sort") == 0
+    assert machine.entries in ({"idle": 3, "parts": 1, "least": 100}, without("batch"))
+
+
+def test_a_gain_is_confirmed_before_another_problem_takes_a_step(machine):
+    assert machine.tune() == 0
+    steps = [line for line in machine.stderr.splitlines() if re.search("trying|confirming", line)]
+    assert "confirming" in steps[1]
 
 
 def test_a_background_compilers_error_is_shown_and_its_change_passed_over(with_compilers):
