@@ -95,6 +95,13 @@ TEST(StencilPlan, AHostStagesWhereManyWindowsLieAtAnEdge) {
   EXPECT_EQ(kernel(1701, 21, 1, true, eight_cores, table), Kernel::registers);
 }
 
+TEST(StencilPlan, AHostStagesLessForASmallWindowOrAStep) {
+  const auto& table = tuning::generic_host.stencil;
+  EXPECT_EQ(kernel(160, 5, 1, true, eight_cores, table), Kernel::box_tiles);
+  EXPECT_EQ(kernel(160, 3, 1, true, eight_cores, table), Kernel::registers);
+  EXPECT_EQ(kernel(160, 5, 2, true, eight_cores, table), Kernel::registers);
+}
+
 TEST(StencilPlan, AHostStagesARunTimeWindowThatItHasCodeFor) {
   const auto& table = tuning::generic_host.stencil;
   EXPECT_EQ(kernel(1701, 5, 1, false, eight_cores, table), Kernel::box_tiles);

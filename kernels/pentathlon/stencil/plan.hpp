@@ -154,6 +154,18 @@ bool has_gaps(const Sliding<Rank>& sliding) {
   return sliding.step[0] > sliding.window[0] || sliding.step[1] > sliding.window[1];
 }
 
+/// A host's cache already holds what windows share. Staging only saves the bounds checks at the
+/// edges, but a checked output costs as much as dozens in a vectorised loop.
+template <int Rank>
+bool staging_pays(const InputShape<Rank>& shape, const tuning::HostStencil& table) {
+  const double share = edge_share(shape.sliding);
+  if (!shape.kind.can_share()) return share > table.large_edge_share;
+  const double checked_taps = share * static_cast<double>(shape.kind.taps);
+  const double staged_bytes =
+      shape.sliding.step.template product<double>() * shape.kind.value_bytes;
+  return checked_taps * table.bytes_per_checked_tap > staged_bytes;
+}
+
 /// Whether `auto` takes a Fold apart. `Table` is a GPU's or the host's.
 template <int Rank, class Table>
 bool separating_pays(const Sliding<Rank>& sliding, const Table& table) {
@@ -187,11 +199,7 @@ Plan<Rank> plan(const InputShape<Rank>& shape, const backend::Device& device,
   if (sliding.extents.product() < table.fewest_for_tiles || has_gaps(sliding))
     return {Kernel::registers};
   if (const auto flat = plan_flat_tiles(shape, device, table)) return {Kernel::box_tiles, flat};
-  // A host's cache already holds what windows share. Staging only saves the bounds checks at the
-  // edges, but a checked output costs as much as dozens in a vectorised loop.
-  const double least = shape.kind.can_share() ? table.edge_share_per_byte * shape.kind.value_bytes
-                                              : table.large_edge_share;
-  if (edge_share(sliding) <= least) return {Kernel::registers};
+  if (!staging_pays(shape, table)) return {Kernel::registers};
   return plan_tiled(shape, device, table);
 }
 

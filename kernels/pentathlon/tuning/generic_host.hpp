@@ -53,9 +53,9 @@ struct HostStencil {
   int far_lines = 8;
   /// Fewer outputs do not repay the set-up of a tile.
   std::int64_t fewest_for_tiles = 128;
-  /// Staging pays where over this share of the windows would need bounds checks: for each byte of
-  /// an element if the window is fixed and has up to 64, and otherwise in all.
-  double edge_share_per_byte = 0.005;
+  /// A tap with a bounds check costs as much as staging this many bytes, if the window is fixed and
+  /// has up to 64. Other windows are staged where over `large_edge_share` of them need checks.
+  int bytes_per_checked_tap = 8;
   double large_edge_share = 0.5;
   /// A contiguous axis up to this long is merged with the next one. Edges are then checked, which
   /// pays while its length times their share of the windows is at most `channel_edge_share`.
