@@ -18,6 +18,7 @@ constexpr GpuTable make_sm_90() {
   table.sort.radix_keys.min_teams = 2;
   table.sort.radix_pairs.min_teams = 2;
   // Walking lines takes 80 registers a thread, and the rest 64.
+  table.visibility.min_cell_teams = 6;
   table.visibility.min_walking_teams = 6;
   table.visibility.min_light_teams = 8;
   return table;

@@ -76,6 +76,10 @@ class Descent:
         """The one that has this entry."""
         return next(group for group in self.groups if name in group.values)
 
+    def is_threshold(self, name: str) -> bool:
+        """Whether the entry acts through `auto`'s choice of a variant."""
+        return name in self.group_of(name).thresholds
+
     def draw_candidates(self, most: int) -> None:
         """Unless earlier ones still await their outcomes."""
         candidates = self.progress.candidates
@@ -87,6 +91,8 @@ class Descent:
         """A winner that a better one displaces has no outcome, and is tried again."""
         progress = self.progress
         rivals = [*progress.promising.items(), *winners.items()]
+        # A threshold chooses between kernels, so it waits until those have their constants.
+        rivals = [change for change in rivals if not self.is_threshold(change[0])] or rivals
         rivals.sort(key=lambda change: -progress.gains[word(*change)])
         if any(word(*change) in progress.suspects for change in rivals):
             rivals = rivals[:1]
@@ -97,7 +103,13 @@ class Descent:
                 progress.promising.setdefault(name, value)
 
     def keep(self, changes: Entries) -> None:
-        """Go on from these values."""
+        """Go on from these values. After new constants, each threshold is tried afresh."""
+        if not all(map(self.is_threshold, changes)):
+            self.progress.outcomes = {
+                change: outcome
+                for change, outcome in self.progress.outcomes.items()
+                if outcome in (KEPT, FAILED) or not self.is_threshold(change.partition("=")[0])
+            }
         self.progress.beaten += words({name: self._value(name) for name in changes})
         kept = {**self.progress.kept, **changes}
         self.progress.kept = {name: kept[name] for name in kept if kept[name] != self.shipped[name]}

@@ -160,10 +160,8 @@ class Search:
         """Those of the changes that pass the test on their rows. The others get their outcomes."""
         winners = {}
         for name, value in changes.items():
-            # A threshold acts only where it changes the variant. Other rows would add their noise.
             group = self.descent.group_of(name)
-            is_threshold = name in group.thresholds
-            moves = turns.moves(turns.repicked(rows[name]) if is_threshold else rows[name])
+            moves = turns.moves(self._rows_moved_by(name, changes, turns, rows[name]))
             if _is_slower(-moves, test):
                 winners[name] = value
                 self.progress.gains[word(name, value)] = -float(np.median(moves))
@@ -173,6 +171,15 @@ class Search:
                 outcome = SLOWER if _is_slower(moves, test) else UNCLEAR
                 self._record({name: value}, outcome, wording.change(np.exp(np.median(moves))))
         return winners
+
+    def _rows_moved_by(
+        self, name: str, changes: Entries, turns: Turns, rows: list[RowKey]
+    ) -> list[RowKey]:
+        """If a threshold is among the changes, it alone answers for the rows of another variant."""
+        repicked = turns.repicked(rows) if any(map(self.descent.is_threshold, changes)) else []
+        if self.descent.is_threshold(name):
+            return repicked
+        return [row for row in rows if row not in repicked]
 
     def _blame(self, changes: Entries, outcome: str, detail: str) -> None:
         if len(changes) == 1:

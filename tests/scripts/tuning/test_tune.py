@@ -188,6 +188,26 @@ def test_of_two_gains_that_undo_each_other_one_is_kept(with_compilers):
     assert machine.entries in ({"idle": 3, "parts": 1, "least": 100}, without("batch"))
 
 
+def test_a_threshold_is_judged_with_the_constants_that_were_kept(machine):
+    def radix_gains_by_a_constant(entries, row):
+        is_radix = row.case == "pairs" and row.size >= entries["least"]
+        return (0.2 if entries["parts"] == 1 else 3) if is_radix else 1
+
+    machine.factor = radix_gains_by_a_constant
+    assert machine.tune("sort") == 0
+    assert machine.entries == {"tile": 8, "parts": 1, "least": 10}
+
+
+def test_a_constant_does_not_answer_for_rows_that_a_threshold_moved(machine, monkeypatch):
+    groups = [
+        space.Group("sort", {"pairs": [80, 800]}, {"idle": [2, 3]}),
+        space.Group("sort", {"pairs": [80, 800]}, {}, {"least": [100, 1000]}),
+    ]
+    monkeypatch.setattr(space, "groups_of", lambda _base: groups)
+    assert machine.tune() == 0
+    assert machine.entries == {"least": 100}
+
+
 def test_a_gain_is_confirmed_before_another_problem_takes_a_step(machine):
     assert machine.tune() == 0
     steps = [line for line in machine.stderr.splitlines() if re.search("trying|confirming", line)]

@@ -19,12 +19,12 @@ void launch_warps(const std::string& label, const Exec& exec, std::int64_t count
 }
 
 /// For kernels that walk lines, which need more registers.
-template <class Scratch = backend::NoScratch, class Exec, class Body>
+template <class Scratch = backend::NoScratch,
+          int MinTeams = tuning::gpu.visibility.min_walking_teams, class Exec, class Body>
 void launch_walks(const std::string& label, const Exec& exec, std::int64_t count,
                   const Body& body) {
-  backend::launch_warps<tuning::gpu.visibility.warps_per_team,
-                        tuning::gpu.visibility.min_walking_teams, Scratch>(label, exec, count,
-                                                                           body);
+  backend::launch_warps<tuning::gpu.visibility.warps_per_team, MinTeams, Scratch>(label, exec,
+                                                                                  count, body);
 }
 
 /// Changes to a word that no other warp uses.

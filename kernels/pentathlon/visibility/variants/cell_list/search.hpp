@@ -97,7 +97,7 @@ struct CellRows {
 template <class Exec, class Map>
 void launch_cell_search(const Exec& exec, const Map& map, const StoredNodes& nodes,
                         const Range& range, const CellRows& rows, bool is_halved, int* degrees) {
-  launch_walks<SearchScratch>(
+  launch_walks<SearchScratch, tuning::gpu.visibility.min_cell_teams>(
       "pentathlon::visibility::cell_list", exec, rows.lists.groups,
       KOKKOS_LAMBDA(backend::Warp<Exec> warp, std::int64_t item, SearchScratch & scratch) {
         const int cell = rows.lists.group_cells[item];
