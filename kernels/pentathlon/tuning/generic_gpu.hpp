@@ -1,7 +1,7 @@
 #pragma once
 
-// The numbers of the GPU kernels, with the values for a GPU that nobody has measured. Those are an
-// H100's, less each demand for occupancy, which a smaller multiprocessor could not meet.
+// The numbers of the GPU kernels, with the values for a GPU that nobody has measured. Those suit an
+// H100, but make no demand for occupancy, which a smaller multiprocessor could not meet.
 
 #include <cstddef>
 #include <cstdint>

@@ -157,3 +157,9 @@ def test_build_refuses_a_bad_file_before_it_makes_a_folder(pentathlon, saved, tm
     assert ended.returncode == 2
     assert "did you mean sort.tile_bytes?" in ended.stderr
     assert not (tmp_path / "folder").exists()
+
+
+@pytest.mark.parametrize("table", ["sm_90", "h200"])
+def test_a_shipped_table_is_what_tune_wrote(checkout, table):
+    written = files.read(checkout / "results" / "tuning" / f"{table}.json")
+    assert space.shipped_values(table) == space.shipped_values(written.base) | written.entries
