@@ -18,9 +18,12 @@ void launch_warps(const std::string& label, const Exec& exec, std::int64_t count
                         tuning::gpu.visibility.min_light_teams>(label, exec, count, body);
 }
 
+// g++ 12 cannot read the table in a default template argument.
+constexpr int min_walking_teams = tuning::gpu.visibility.min_walking_teams;
+
 /// For kernels that walk lines, which need more registers.
-template <class Scratch = backend::NoScratch,
-          int MinTeams = tuning::gpu.visibility.min_walking_teams, class Exec, class Body>
+template <class Scratch = backend::NoScratch, int MinTeams = min_walking_teams, class Exec,
+          class Body>
 void launch_walks(const std::string& label, const Exec& exec, std::int64_t count,
                   const Body& body) {
   backend::launch_warps<tuning::gpu.visibility.warps_per_team, MinTeams, Scratch>(label, exec,
