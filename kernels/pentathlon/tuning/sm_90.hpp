@@ -12,7 +12,6 @@ constexpr GpuTable make_sm_90() {
   table.sort.radix_keys.min_teams = 2;
   table.sort.segment_pass.min_teams = 4;
   table.stencil.block.depth = 4;
-  table.stencil.box_bytes = 16384;
   table.visibility.min_cell_teams = 7;
   // No case has segments of such items, so these two are outside the search, and set by hand.
   table.sort.segment_long_words.min_teams = 4;

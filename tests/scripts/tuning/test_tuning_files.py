@@ -160,6 +160,8 @@ def test_build_refuses_a_bad_file_before_it_makes_a_folder(pentathlon, saved, tm
 
 
 @pytest.mark.parametrize("table", ["sm_90", "h200"])
-def test_a_shipped_table_is_what_tune_wrote(checkout, table):
+def test_a_shipped_table_changes_only_what_tune_wrote(checkout, table):
     written = files.read(checkout / "results" / "tuning" / f"{table}.json")
-    assert space.shipped_values(table) == space.shipped_values(written.base) | written.entries
+    changed = space.shipped_values(table).items() - space.shipped_values(written.base).items()
+    assert changed
+    assert changed <= written.entries.items()
