@@ -73,6 +73,17 @@ TEST(SortRadix, IsAutosChoiceForLargeInputsWithinOneCopyAndTenPercent) {
   EXPECT_TRUE(same_bits(items.values.to_host(), reference(input, true).values.value()));
 }
 
+TEST(SortRadix, LargeInputsOfPairsInTheirOwnTile) {
+  if (!harness::runs_on_gpu()) GTEST_SKIP() << "A host has one tile for all sizes";
+  constexpr int size = pentathlon::tuning::gpu.sort.least_many_pairs + 77;
+  const Items<std::uint32_t> input{awkward_keys<std::uint32_t>(size, 4), positions(size)};
+  const DeviceItems<std::uint32_t> items(input);
+  run(items.arguments(false), "radix");
+  const std::vector<Value> order = expected_order(input.keys, false);
+  EXPECT_TRUE(same_bits(items.keys.to_host(), permuted(input.keys, order)));
+  EXPECT_TRUE(same_bits(items.values.to_host(), order));
+}
+
 TEST(SortRadix, IsNotAutosChoiceForPresortedKeysOnAHost) {
   if (harness::runs_on_gpu()) GTEST_SKIP() << "A GPU does not look at the keys";
   constexpr int size = std::max(1 << 22, pentathlon::tuning::host.sort.least_radix_keys) + 77;

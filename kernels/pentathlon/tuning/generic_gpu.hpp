@@ -74,6 +74,10 @@ struct GpuSort {
   Tile radix_keys{512, 16};
   Tile radix_pairs{512, 16};
   Tile radix_wide{512, 18};
+  /// Few pairs gain more by a second team on a multiprocessor than they lose in the cache. So many
+  /// pairs have a tile of their own, from this size on.
+  Tile radix_many_pairs{512, 16};
+  int least_many_pairs = 1 << 24;
   /// A team counts the digits of several tiles once there are this many for each multiprocessor.
   int radix_counting_teams = 4;
   /// From this many keys of 8 bytes, `radix` sorts by a prefix alone if a key's run of equal

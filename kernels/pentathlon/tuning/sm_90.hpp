@@ -9,7 +9,9 @@ namespace pentathlon::tuning {
 constexpr GpuTable make_sm_90() {
   GpuTable table;
   table.sort.large_bucket.min_teams = 3;
+  table.sort.large_merging.min_teams = 3;
   table.sort.radix_keys.min_teams = 2;
+  table.sort.radix_pairs.min_teams = 2;
   table.sort.segment_pass.min_teams = 4;
   table.stencil.block.depth = 4;
   table.visibility.min_cell_teams = 7;

@@ -84,9 +84,13 @@ void radix_sort_on_gpu(const Call& call) {
       sizeof(typename Sequence::Code) > 4 || sizeof(typename Sequence::Value) > 4;
   constexpr tuning::Tile narrow = Sequence::has_values ? table.radix_pairs : table.radix_keys;
   constexpr tuning::Tile tile = is_wide ? table.radix_wide : narrow;
-  const int processors = backend::device_of(call.exec).processors;
-  radix_sort_in_tiles<TileShape<tile.threads, tile.items, tile.min_teams>>(
-      call, table.radix_counting_teams * processors);
+  constexpr tuning::Tile of_many = Sequence::has_values && !is_wide ? table.radix_many_pairs : tile;
+  using Few = TileShape<tile.threads, tile.items, tile.min_teams>;
+  using Many = TileShape<of_many.threads, of_many.items, of_many.min_teams>;
+  const auto sort = call.size < static_cast<Index>(table.least_many_pairs)
+                        ? radix_sort_in_tiles<Few, Call>
+                        : radix_sort_in_tiles<Many, Call>;
+  sort(call, table.radix_counting_teams * backend::device_of(call.exec).processors);
 }
 
 }  // namespace pentathlon::detail::sort
