@@ -260,8 +260,10 @@ struct GpuFetch {
 
 struct GpuVisibility {
   int warps_per_team = 4;
-  /// As Tile::min_teams: for `cell_list`'s search, other kernels that walk lines, and the rest.
+  /// As Tile::min_teams: for `cell_list`'s search, a search that writes the dense matrix itself,
+  /// other kernels that walk lines, and the rest.
   int min_cell_teams = 1;
+  int min_fused_teams = 1;
   int min_walking_teams = 1;
   int min_light_teams = 1;
   /// The warps that can walk lines at once on a processor.

@@ -111,12 +111,16 @@ void run_tiles(const char* label, const PairsCall<Exec>& call, const Map& map) {
   const int width =
       plan_tile_width(bits.count, backend::device_of(exec), support::table_of(exec).visibility);
   const int spans = support::ceil_div(bits.count, width);
-  launch_walks<TileScratch>(
-      label, exec, std::int64_t{bits.bands()} * spans,
-      TileSearch<Map>{map, GivenNodes(call), call.range, bits, width, spans, call.dense});
+  const std::int64_t tiles = std::int64_t{bits.bands()} * spans;
+  const TileSearch<Map> search{map, GivenNodes(call), call.range, bits, width, spans, call.dense};
+  if (fuses) {
+    launch_walks<TileScratch, tuning::gpu.visibility.min_fused_teams>(label, exec, tiles, search);
+    return;
+  }
+  launch_walks<TileScratch>(label, exec, tiles, search);
   if (call.graph != nullptr) {
     graph_from_bits(call, bits);
-  } else if (!fuses) {
+  } else {
     dense_from_bits(call, bits);
   }
 }
