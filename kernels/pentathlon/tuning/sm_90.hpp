@@ -14,7 +14,7 @@ constexpr GpuTable make_sm_90() {
   table.sort.radix_pairs.min_teams = 2;
   table.sort.segment_pass.min_teams = 4;
   table.stencil.block.depth = 4;
-  table.visibility.min_cell_teams = 7;
+  table.visibility.min_cell_teams = 6;
   table.visibility.min_walking_teams = 6;
   // No case has segments of such items, so these two are outside the search, and set by hand.
   table.sort.segment_long_words.min_teams = 4;
