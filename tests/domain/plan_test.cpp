@@ -24,6 +24,17 @@ TEST(ExtractPlan, AGpuTakesFlatForSmallDomainsAndShortLines) {
   EXPECT_EQ(choice({ActionKind::visit, 255, 1 << 20}), domain::Plan::flat);
 }
 
+TEST(ExtractPlan, AnH200HasItsOwnThresholdInABuildForSm90) {
+  const auto choice = [](std::string_view device, const tuning::GpuTable& built) {
+    const domain::Shape shape{ActionKind::copy, 256, 128};
+    return plan(shape, h100, tuning::for_device(device, built).domain);
+  };
+  EXPECT_EQ(choice("NVIDIA H200 NVL", tuning::sm_90), domain::Plan::tiled);
+  EXPECT_EQ(choice("NVIDIA H100 80GB HBM3", tuning::sm_90), domain::Plan::flat);
+  EXPECT_EQ(choice("NVIDIA GH200 480GB", tuning::sm_90), domain::Plan::flat);
+  EXPECT_EQ(choice("NVIDIA H200", tuning::generic_gpu), domain::Plan::flat);
+}
+
 TEST(ExtractPlan, ATransposedTileHasLongRunsOnBothSides) {
   using Sides = std::array<int, 3>;
   const auto sides = [](domain::Index x, domain::Index y, domain::Index z) {
