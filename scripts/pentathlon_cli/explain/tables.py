@@ -53,11 +53,16 @@ def _kernels(explanation: Explanation) -> Table:
     return table(["variant", "kernel", "launches", "share"], lines, ["launches", "share"])
 
 
+def _short_name(label: str) -> str:
+    """Kokkos appends a View's name in brackets to the labels of its own kernels."""
+    return label.partition(" [")[0].rpartition("::")[2]
+
+
 def _counters(explanation: Explanation, columns: Mapping[str, Callable[[Counters], str]]) -> Table:
     lines = [
         [
             each.variant,
-            kernel.label.rpartition("::")[2],
+            _short_name(kernel.label),
             *(text(kernel.counters) for text in columns.values()),
         ]
         for each in explanation.variants

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from made_up_runs import row, write_run
-from pentathlon_cli.explain import limiters, nsight, records
+from pentathlon_cli.explain import limiters, nsight, records, tables
 
 H100 = Path(__file__).resolve().parents[3] / "results/h100"
 HEALTHY = records.Counters(
@@ -109,6 +109,13 @@ def test_the_profilers_lines_are_summed_by_label_and_scaled_to_all_launches():
     assert counters.us > 10
     assert nsight.counters_of(found["dynamic"]["sort_node"], 1).child_blocks > 100
     assert "does not let this user" in nsight.fault_in("==ERROR== ERR_NVGPUCTRPERM - no")
+
+
+def test_counters_stand_under_a_short_name_without_the_views():
+    kernel = records.Kernel("Kokkos::View::initialization [Sort::bins]", 1, 1.0, HEALTHY)
+    profiles = limiters.judged([replace(profile("quick", 100), kernels=[kernel])])
+    explanation = records.Explanation("sort", "keys", 1024, "Test GPU", "", profiles, {})
+    assert tables.all_of(explanation)[-1].rows[0][1].text == "initialization"
 
 
 def test_the_report_draws_a_roofline_and_refuses_a_damaged_file(pentathlon, tmp_path):
