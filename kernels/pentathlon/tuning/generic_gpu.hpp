@@ -74,8 +74,8 @@ struct GpuSort {
   Tile radix_keys{512, 16};
   Tile radix_pairs{512, 16};
   Tile radix_wide{512, 18};
-  /// Few pairs gain more by a second team on a multiprocessor than they lose in the cache. So many
-  /// pairs have a tile of their own, from this size on.
+  /// This replaces `radix_pairs` from `least_many_pairs` on. On an H100 two teams on a
+  /// multiprocessor are faster below that size, and one team above it.
   Tile radix_many_pairs{512, 16};
   int least_many_pairs = 1 << 24;
   /// A team counts the digits of several tiles once there are this many for each multiprocessor.
