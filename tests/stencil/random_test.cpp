@@ -201,6 +201,23 @@ TEST_P(StencilForm, AroundTheEdgesOfTiles) {
   }
 }
 
+// A GPU's box tiles make whole strips of 8 rows at once, if the step between the rows is 1 or 2.
+TEST_P(StencilForm, StridedStrips) {
+  if (form.input_rank < 2 || form.fixed_window.empty()) GTEST_SKIP() << "it has no such strips";
+  for (const std::int64_t step : {1, 2, 3}) {
+    Geometry geometry = draw_window(form, random);
+    geometry.shape = Shape::same;
+    const bool right = form.layout == ViewLayout::right;
+    const int along = right ? form.input_rank - 1 : 0;
+    const int down = right ? along - 1 : 1;
+    geometry.input[along] = random.between(40, 90);
+    geometry.stride[along] = random.between(step == 1 ? 2 : 1, 3);
+    geometry.input[down] = step * random.between(17, 35);
+    geometry.stride[down] = step;
+    expect_right(form, geometry, right ? Order::right : Order::left, random);
+  }
+}
+
 // A host makes a row in runs of 128 bytes, with loops of their own for the steps 1 and 2.
 TEST_P(StencilForm, AroundTheEndsOfAHostsRuns) {
   if (harness::runs_on_gpu() || form.fixed_window.empty()) GTEST_SKIP() << "it has no such runs";

@@ -25,36 +25,36 @@ struct Source {
   }
 };
 
-/// The results of the output that lies `Row` steps of 1 along axis 1 from `output`.
-template <int Row, bool Unit, class Problem, class Source>
+/// The results of the output that lies `Row` rows on from `output`. `Step` is that of axis 1.
+template <int Row, int Step, bool Unit, class Problem, class Source>
 PENTATHLON_INLINE auto evaluate_row(const Problem& problem, typename Problem::Position output,
                                     const Source& source) {
   output[1] += Row;
   return problem.evaluate(output, [&](typename Problem::Offset tap) {
-    tap[1] += Row;
+    tap[1] += Row * Step;
     return source.template read<Unit>(tap);
   });
 }
 
 /// It has no loop over the rows, since g++ would not unroll that in time to vectorise.
-template <bool UnitSource, bool UnitOutputs, class Problem, class Source, int... Rows>
+template <int Step, bool UnitSource, bool UnitOutputs, class Problem, class Source, int... Rows>
 PENTATHLON_INLINE void make_rows(const Problem& problem, const typename Problem::Position& first,
                                  const Source& source,
                                  std::integer_sequence<int, Rows...> /*rows*/) {
   const typename Problem::Results values[] = {
-      evaluate_row<Rows, UnitSource>(problem, first, source)...};
+      evaluate_row<Rows, Step, UnitSource>(problem, first, source)...};
   auto cursor = problem.template cursor_at<UnitOutputs>(first);
   (problem.store(cursor, values[Rows]), ...);
 }
 
-/// Makes the strip of `Height` outputs from `first` on, where the step along axis 1 is 1. No store
-/// comes between the reads, so the compiler loads each shared element once and keeps it in a
+/// Makes the strip of `Height` outputs from `first` on, where the step along axis 1 is `Step`. No
+/// store comes between the reads, so the compiler loads each shared element once and keeps it in a
 /// register. The two flags promise a stride of 1 on axis 0.
-template <int Height, bool UnitSource, bool UnitOutputs, class Problem, class Source>
+template <int Height, bool UnitSource, bool UnitOutputs, int Step = 1, class Problem, class Source>
 PENTATHLON_INLINE void make_strip(const Problem& problem, const typename Problem::Position& first,
                                   const Source& source) {
-  make_rows<UnitSource, UnitOutputs>(problem, first, source,
-                                     std::make_integer_sequence<int, Height>());
+  make_rows<Step, UnitSource, UnitOutputs>(problem, first, source,
+                                           std::make_integer_sequence<int, Height>());
 }
 
 /// Makes the first `count` of `Height` outputs that lie `advance` apart, on a GPU. `read(row, tap)`

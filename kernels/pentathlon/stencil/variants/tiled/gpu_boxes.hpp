@@ -67,6 +67,11 @@ struct GpuBoxes {
           make_strip<height, true, false>(problem, strip.first, source);
           continue;
         }
+        // Downsampling by 2 is common, and its windows still overlap.
+        if (strip.rows == height && problem.step[1] == 2) {
+          make_strip<height, true, false, 2>(problem, strip.first, source);
+          continue;
+        }
       }
       make_each_by_width<unrolled_widths>(problem, strip.first, strip.rows, source, taps);
     }
