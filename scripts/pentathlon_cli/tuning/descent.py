@@ -68,9 +68,13 @@ class Descent:
 
     @property
     def gain_at_stake(self) -> float:
-        """What the next step may confirm, as a logarithm."""
-        changes = [] if self.progress.candidates else words(self.progress.promising)
-        return sum(self.progress.gains[change] for change in changes)
+        """What awaits its confirmation, as a logarithm. The drawn candidates are timed before."""
+        return sum(self.progress.gains[change] for change in words(self.progress.promising))
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether any candidate has been timed."""
+        return bool(self.progress.outcomes or self.progress.gains or self.progress.suspects)
 
     def group_of(self, name: str) -> Group:
         """The one that has this entry."""
