@@ -10,6 +10,8 @@ from pentathlon_cli.verdicts import wording
 _SHORT_LAUNCH_US = 10
 _NEAR_THE_FLOOR = 1.3
 _IDLE_OCCUPANCY = 0.15
+#: A kernel that issues this share of the peak rate does not wait for its accesses.
+_BUSY_ISSUE = 0.55
 #: A winner that leads by less does nothing that is worth telling.
 _SMALL_LEAD = 1.1
 
@@ -90,7 +92,9 @@ RULES = (
     ),
     Rule(
         "uncoalesced access",
-        lambda _, main: main.used_share < 0.5 and main.sectors_a_request > 8,
+        lambda _, main: (
+            main.used_share < 0.5 and main.sectors_a_request > 8 and main.issue_share < _BUSY_ISSUE
+        ),
         lambda _, main: (
             f"{main.sectors_a_request:.1f} sectors a request, "
             f"with {main.used_share:.0%} of their bytes used"
@@ -105,7 +109,7 @@ RULES = (
     ),
     Rule(
         "instructions",
-        lambda _, main: main.issue_share >= 0.55,
+        lambda _, main: main.issue_share >= _BUSY_ISSUE,
         lambda _, main: (
             f"{main.instructions / 1e6:,.1f} million instructions, "
             f"at {main.issue_share:.0%} of the peak rate"

@@ -50,6 +50,11 @@ def profile(variant, us, launches=1, **changes):
         ),
         ({"bank_conflicts": 31e6, "shared_wavefronts": 32e6}, "bank conflicts", "97%"),
         ({"issue_share": 0.8}, "instructions", "80% of the peak rate"),
+        (
+            {"issue_share": 0.7, "used_share": 0.15, "sectors_a_request": 11},
+            "instructions",
+            "70% of the peak rate",
+        ),
         ({}, "latency", "waiting for global memory"),
     ],
 )
