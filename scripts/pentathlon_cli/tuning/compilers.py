@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pentathlon_cli import layout, processes
@@ -35,7 +35,6 @@ def command_for(build: Build, tuning: Path, target: str) -> processes.CommandLin
 class _Order:
     programs: Programs
     entries: Entries
-    urgency: float = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -55,13 +54,13 @@ class Compilers:
         self._waiting: list[_Order] = []
         self._jobs: dict[int, _Job] = {}
 
-    def order(self, programs: Programs, entries: Entries, urgency: float) -> None:
-        """Queue an unsettled program, or renew its urgency. The most urgent starts next."""
-        order = _Order(programs, entries, urgency)
-        if order in self._waiting:
-            self._waiting[self._waiting.index(order)] = order
-        elif self.count and not programs.is_settled(entries) and order not in self._orders():
-            self._waiting.append(order)
+    def queue(self, wanted: Iterable[tuple[Programs, Entries]]) -> None:
+        """Replace what waits by those that are neither settled nor on their way, in this order."""
+        self._waiting.clear()
+        for programs, entries in wanted:
+            order = _Order(programs, entries)
+            if self.count and not programs.is_settled(entries) and order not in self._orders():
+                self._waiting.append(order)
 
     def are_busy_with(self, programs: Programs, wanted: Iterable[Entries]) -> bool:
         """Whether any of them is still on its way."""
@@ -74,9 +73,7 @@ class Compilers:
                 self._collect(job)
                 del self._jobs[place]
             if place not in self._jobs and self._waiting:
-                order = max(self._waiting, key=lambda each: each.urgency)
-                self._waiting.remove(order)
-                self._start(place, order)
+                self._start(place, self._waiting.pop(0))
 
     def close(self) -> None:
         """Stop them all."""

@@ -1,31 +1,45 @@
 """Shares the time among the problems' searches."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 
 from pentathlon_cli.tuning.compilers import Compilers
+from pentathlon_cli.tuning.descent import Descent
+from pentathlon_cli.tuning.programs import Programs
 from pentathlon_cli.tuning.search import Search
+from pentathlon_cli.tuning.space import Entries
 
 _POLL_SECONDS = 0.1
 # A confirmation takes as long as about six screenings, so it should have several winners to judge.
-_CANDIDATES_FOR_A_COMPILER = 3
+# With more candidates before it, sort's comes too late for ten minutes.
+_CANDIDATES_FOR_A_COMPILER = 2
 
 
-def order_programs(searches: Sequence[Search], compilers: Compilers) -> None:
-    """Each search's first step comes first, then those with the most to gain, and else in turns."""
-    for turn in zip_longest(*(search.descent.needed for search in searches)):
-        for search, entries in zip(searches, turn, strict=True):
-            if entries is not None:
-                descent = search.descent
-                is_first = not descent.has_begun and entries in descent.needed_now
-                urgency = math.inf if is_first else descent.gain_at_stake
-                compilers.order(search.programs, entries, urgency)
+def by_urgency(searches: Sequence[Search]) -> list[tuple[Programs, Entries]]:
+    """The programs of first steps, then those with the most to gain, and otherwise in turns."""
+
+    def rank(descent: Descent, turn: int) -> tuple[bool, float, int]:
+        is_first = not descent.has_begun and turn < len(descent.needed_now)
+        return not is_first, -descent.gain_at_stake, turn
+
+    wanted = [(search, turn) for search in searches for turn in range(len(search.descent.needed))]
+    wanted.sort(key=lambda each: rank(each[0].descent, each[1]))
+    return [(search.programs, search.descent.needed[turn]) for search, turn in wanted]
+
+
+def ready(searches: Sequence[Search], compilers: Compilers) -> list[Search]:
+    """Those that have their programs. A confirmation is long, so it waits for any greater gain."""
+    greatest = max(search.descent.gain_at_stake for search in searches)
+    return [
+        search
+        for search in searches
+        if (search.progress.candidates or search.descent.gain_at_stake == greatest)
+        and not compilers.are_busy_with(search.programs, search.descent.needed_now)
+    ]
 
 
 def share_time(searches: Sequence[Search], compilers: Compilers, show: Callable[[], None]) -> None:
-    """Searches whose programs are ready take steps. `show` is called while none is ready.
+    """Searches that are ready take steps. `show` is called while none is ready.
 
     The search with the greatest unconfirmed gain goes first, since that is lost when time runs out.
     Otherwise it is the one that has had the least time.
@@ -35,13 +49,10 @@ def share_time(searches: Sequence[Search], compilers: Compilers, show: Callable[
         share = _CANDIDATES_FOR_A_COMPILER * compilers.count // len(open_ones)
         for search in open_ones:
             search.descent.draw_candidates(max(1, min(share, compilers.count)))
-        order_programs(open_ones, compilers)
+        compilers.queue(by_urgency(open_ones))
         compilers.tend()
-        ready = [
-            s for s in open_ones if not compilers.are_busy_with(s.programs, s.descent.needed_now)
-        ]
-        if ready:
-            search = min(ready, key=lambda each: (-each.descent.gain_at_stake, spent[each]))
+        if able := ready(open_ones, compilers):
+            search = min(able, key=lambda each: (-each.descent.gain_at_stake, spent[each]))
             begun = time.monotonic()
             search.step()
             spent[search] += time.monotonic() - begun

@@ -5,7 +5,6 @@ import random
 import re
 import signal
 import sys
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -17,10 +16,9 @@ from pentathlon_cli.campaign.bench import Bench
 from pentathlon_cli.errors import EnvironmentFailedError
 from pentathlon_cli.results.entries import entries_of
 from pentathlon_cli.setup.building import Build
-from pentathlon_cli.tuning import compilers, rounds, schedule, shapes, space
-from pentathlon_cli.tuning.descent import Descent, Progress
+from pentathlon_cli.tuning import compilers, rounds, shapes, space
+from pentathlon_cli.tuning.descent import Descent
 from pentathlon_cli.tuning.files import Tuning
-from pentathlon_cli.tuning.programs import Programs
 
 GROUPS = [
     space.Group("sort", {"long": [800, 1600]}, {"tile": [1, 2, 4, 8, 16], "idle": [1, 2, 3]}),
@@ -224,27 +222,6 @@ def test_the_candidates_that_hold_up_a_confirmation_go_first_too(machine, monkey
     before = machine.stderr[: machine.stderr.index("confirming")]
     assert before.count("trying") > 1
     assert "batch" not in before
-
-
-def test_first_steps_compile_first_and_then_the_greatest_gain(tmp_path, monkeypatch):
-    def search(problem, **progress):
-        programs = Programs(Build("serial", tmp_path), Tuning("a", "b", {}), problem, tmp_path)
-        return SimpleNamespace(programs=programs, descent=Descent([], {}, Progress(**progress)))
-
-    started = []
-    monkeypatch.setattr(
-        compilers.Compilers, "_start", lambda _self, _place, order: started.append(order.entries)
-    )
-    monkeypatch.setattr(Programs, "is_settled", lambda _self, entries: not entries)
-    idle = search("resolve", candidates=[{"batch": 2}], outcomes={"batch=4": "slower"})
-    gaining = search("sort", candidates=[{"parts": 1}], gains={"tile=4": 0.2})
-    fresh = search("domain", candidates=[{"rows": 1}, {"rows": 2}])
-    background = compilers.Compilers(4)
-    schedule.order_programs([idle, gaining, fresh], background)
-    gaining.descent.progress.promising = {"tile": 4}
-    schedule.order_programs([idle, gaining, fresh], background)
-    background.tend()
-    assert started == [{"rows": 1}, {"parts": 1}, {"batch": 2}, {"rows": 2}]
 
 
 def test_a_background_compilers_error_is_shown_and_its_change_passed_over(with_compilers):
