@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 
 from pentathlon_cli.tuning.compilers import Compilers
-from pentathlon_cli.tuning.descent import Descent
 from pentathlon_cli.tuning.programs import Programs
 from pentathlon_cli.tuning.search import Search
 from pentathlon_cli.tuning.space import Entries
@@ -17,14 +16,14 @@ _CANDIDATES_FOR_A_COMPILER = 2
 
 def by_urgency(searches: Sequence[Search]) -> list[tuple[Programs, Entries]]:
     """The programs of first steps, then those with the most to gain, and otherwise in turns."""
-
-    def rank(descent: Descent, turn: int) -> tuple[bool, float, int]:
-        is_first = not descent.has_begun and turn < len(descent.needed_now)
-        return not is_first, -descent.gain_at_stake, turn
-
-    wanted = [(search, turn) for search in searches for turn in range(len(search.descent.needed))]
-    wanted.sort(key=lambda each: rank(each[0].descent, each[1]))
-    return [(search.programs, search.descent.needed[turn]) for search, turn in wanted]
+    ranked = []
+    for search in searches:
+        descent = search.descent
+        for turn, entries in enumerate(descent.needed):
+            is_first = not descent.has_begun and entries in descent.needed_now
+            ranked.append(((not is_first, -descent.gain_at_stake, turn), search.programs, entries))
+    ranked.sort(key=lambda each: each[0])
+    return [(programs, entries) for _, programs, entries in ranked]
 
 
 def ready(searches: Sequence[Search], compilers: Compilers) -> list[Search]:
