@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <pentathlon/tuning/sm_90.hpp>
 
 namespace pentathlon::tuning {
@@ -10,6 +11,8 @@ constexpr GpuTable make_h200() {
   GpuTable table = sm_90;
   table.domain.fewest_for_chunks = 16384;
   table.resolve.tile_bytes = 32768;
+  // It found `radix_many_pairs.min_teams = 2`, a template argument. That is `radix_pairs`' tile.
+  table.sort.least_many_pairs = std::numeric_limits<int>::max();
   return table;
 }
 

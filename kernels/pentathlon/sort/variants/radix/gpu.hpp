@@ -7,6 +7,7 @@
 #include <pentathlon/sort/plan.hpp>
 #include <pentathlon/sort/variants/radix/gpu/prefixes.hpp>
 #include <pentathlon/sort/variants/radix/gpu/scatter.hpp>
+#include <pentathlon/support/table_of.hpp>
 
 namespace pentathlon::detail::sort {
 
@@ -87,9 +88,9 @@ void radix_sort_on_gpu(const Call& call) {
   constexpr tuning::Tile of_many = Sequence::has_values && !is_wide ? table.radix_many_pairs : tile;
   using Few = TileShape<tile.threads, tile.items, tile.min_teams>;
   using Many = TileShape<of_many.threads, of_many.items, of_many.min_teams>;
-  const auto sort = call.size < static_cast<Index>(table.least_many_pairs)
-                        ? radix_sort_in_tiles<Few, Call>
-                        : radix_sort_in_tiles<Many, Call>;
+  const int least_many = support::gpu_table_of(call.exec).sort.least_many_pairs;
+  const auto sort = call.size < static_cast<Index>(least_many) ? radix_sort_in_tiles<Few, Call>
+                                                               : radix_sort_in_tiles<Many, Call>;
   sort(call, table.radix_counting_teams * backend::device_of(call.exec).processors);
 }
 
