@@ -14,9 +14,16 @@ from statistics import median
 
 import numpy as np
 
-from pentathlon_cli.results.rows import AUTO, FLOOR, RowKey, other_mode
+from pentathlon_cli.results.rows import AUTO, FLOOR, Row, RowKey, other_mode
 from pentathlon_cli.results.timing import medians
-from pentathlon_cli.verdicts.statistics import Error, Pairs, Ratio, adjusted, move_between
+from pentathlon_cli.verdicts.statistics import (
+    NEGLIGIBLE_US,
+    Error,
+    Pairs,
+    Ratio,
+    adjusted,
+    move_between,
+)
 
 # A change by this factor needs no test.
 _LARGE_FACTOR = 4.0
@@ -26,6 +33,9 @@ _MOST_EXCUSED = 1.5
 _LIKE_ROWS = 40
 # So many sizes of a variant show whether it moved as a whole.
 _FEWEST_SIZES = 4
+# On a GPU all samples of a row may lie a microsecond higher in one process than in the next. It
+# happens to too few rows for the others to show it, and one round does not.
+_ERROR_OF_ONE_ROUND_US = NEGLIGIBLE_US / 2
 
 _Moves = Mapping[RowKey, float]
 
@@ -94,8 +104,14 @@ def _errors(pairs: Pairs, moves: _Moves) -> dict[RowKey, Error]:
             distances = np.abs(lengths[others] - math.log(old.timed.median_us))
             like = others[np.argsort(distances)[:_LIKE_ROWS]]
             noise = Error.shown_by(amounts[like], unconfirmed[like])
-            errors[key] = Error.of(old.timed, new.timed) + noise
+            errors[key] = Error.of(old.timed, new.timed) + noise + _unseen_error(old, new)
     return errors
+
+
+def _unseen_error(old: Row, new: Row) -> Error:
+    has_one_round = min(len(old.rounds_us), len(new.rounds_us)) == 1
+    longer_us = max(old.timed.median_us, new.timed.median_us)
+    return Error(_ERROR_OF_ONE_ROUND_US / longer_us if has_one_round else 0.0, math.inf)
 
 
 def _unexcused(key: RowKey, moves: _Moves) -> float:
