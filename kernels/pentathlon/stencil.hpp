@@ -5,6 +5,7 @@
 #include <pentathlon/stencil/detail/call/prepare.hpp>
 #include <pentathlon/stencil/detail/function/signature.hpp>
 #include <pentathlon/stencil/fold.hpp>
+#include <pentathlon/stencil/iterate/call.hpp>
 #include <pentathlon/stencil/median.hpp>
 #include <pentathlon/stencil/variants/auto.hpp>
 #include <pentathlon/stencil/variants/blocked.hpp>
@@ -34,33 +35,11 @@ using All = support::VariantList<Auto, Naive, Tiled, Registers, Blocked, Separab
 
 namespace detail::stencil {
 
-template <class Input, class Layout>
-inline constexpr bool has_layout = std::is_same_v<typename Input::array_layout, Layout>;
-
-/// The number of axes to reverse if the input's last axis is its fastest. It is 0 for a vector and
-/// for LayoutLeft.
-template <class Input>
-inline constexpr int flippable =
-    backend::rank_of<Input> == 1 || has_layout<Input, Kokkos::LayoutLeft> ? 0
-                                                                          : backend::rank_of<Input>;
-
-template <class... Options>
-auto preprocess_of(const Options&... options) {
-  const Preprocess<Identity> none{Identity()};
-  return support::find_option<IsPreprocess>(none, options...).function;
-}
-
 /// A Problem with only those types of a call that its function depends on. It serves to check the
 /// function's signature.
 template <class Extents, class Function, class Input, class... Options>
 using Prototype = ProblemFor<0, false, Extents, Function,
                              decltype(preprocess_of(std::declval<Options&>()...)), Input>;
-
-template <class Exec, class Views>
-inline constexpr bool are_accessible = false;
-template <class Exec, class... Views>
-inline constexpr bool are_accessible<Exec, std::tuple<Views...>> =
-    (backend::is_accessible<Exec, std::decay_t<Views>> && ...);
 
 template <int Flipped, class Extents, class Exec, class Function, class Input, class Outputs,
           class... Options>
@@ -68,8 +47,7 @@ std::string_view run(const Exec& exec, const Geometry& geometry, const Function&
                      const Input& input, const Outputs& outputs, Options&... options) {
   static_assert(are_accessible<Exec, TupleOf<Input>> && are_accessible<Exec, TupleOf<Outputs>>,
                 "the Views must be accessible from the execution space");
-  const Padding<int> zero(0);
-  const auto padding = padding_for(input, support::find_option<IsPadding>(zero, options...).value);
+  const auto padding = padding_of(input, options...);
   const auto problem = std::apply(
       [&](const auto&... views) {
         return make_problem<Flipped, names_boundary<Options...>, Extents>(
@@ -83,15 +61,6 @@ std::string_view run(const Exec& exec, const Geometry& geometry, const Function&
       exec, problem, linear, workspace.get()};
   return support::dispatch<stencil_variants::All>(call, options...);
 }
-
-template <class T, int Rank>
-struct Pointers {
-  using type = typename Pointers<T*, Rank - 1>::type;
-};
-template <class T>
-struct Pointers<T, 0> {
-  using type = T;
-};
 
 /// A std::tuple of new Views, one for each of `Values`.
 template <class Layout, class Exec, class... Values, std::size_t Rank>
@@ -139,14 +108,10 @@ std::string_view stencil(const Exec& exec, const Function& function, const Input
     using Output = typename detail::FirstOf<Outputs>::value_type;
     const auto& typed =
         pentathlon::detail::taps::typed_for<typename Prototype::Value, Output>(function);
-    using First = detail::FirstOf<Input>;
-    constexpr int flippable = detail::flippable<First>;
-    if constexpr (flippable > 0 && !detail::has_layout<First, Kokkos::LayoutRight>) {
-      if (!detail::has_reversed_axes(std::get<0>(detail::as_views(input)))) {
-        return detail::run<0, Extents>(exec, geometry, typed, input, outputs, options...);
-      }
-    }
-    return detail::run<flippable, Extents>(exec, geometry, typed, input, outputs, options...);
+    return detail::in_memory_order_of(input, [&](auto flipped) {
+      return detail::run<decltype(flipped)::value, Extents>(exec, geometry, typed, input, outputs,
+                                                            options...);
+    });
   } else {
     return {};
   }
@@ -176,6 +141,45 @@ auto stencilfun(const Exec& exec, const Function& function, const Input& input,
     }
   } else {
     return detail::FirstOf<Input>();  // With a View, the caller's code adds no errors of its own.
+  }
+}
+
+/// Takes `steps` steps of `stencil` with Shape::same, each on the result of the last, and leaves
+/// the result in `fields`.
+///
+/// `fields` is one View or a `std::tuple` of them. The k results of `function` replace the first k
+/// fields, and the others stay as they are. `options` are a Boundary or Boundaries, a Padding, a
+/// Preprocess, a variant and a Workspace, in any order. Temporary memory is one copy of the fields
+/// that change.
+///
+/// Queues its work on `exec`, and returns the name of the variant that does it. Throws InvalidInput
+/// or NotApplicable before any field is written.
+template <class Exec, class Function, class Fields, class Extents, class... Options>
+std::string_view iterate(const Exec& exec, const Function& function, const Fields& fields,
+                         const Extents& window, Steps steps, Options&&... options) {
+  namespace single = detail::stencil;
+  static_assert(detail::steps::are_known_options<Options...>,
+                "the options of iterate are a Boundary or Boundaries, a Padding, a Preprocess, a "
+                "variant and a Workspace");
+  using Prototype = single::Prototype<Extents, Function, Fields, Options...>;
+  if constexpr (single::check_function<Prototype, 0>()) {
+    constexpr int results = single::result_count<single::ReturnedBy<Prototype>>;
+    static_assert(results <= Prototype::input_count,
+                  "the function of iterate returns more results than there are fields");
+    constexpr int changing = support::min(results, Prototype::input_count);
+    support::require(steps.count >= 0, "iterate: the number of steps is ", steps.count,
+                     "; expected 0 or more");
+    const auto geometry = single::geometry_for(fields, window, Shape::same, options...);
+    detail::taps::check_window<Exec>(function, geometry.window);
+    using Output = typename single::FirstOf<Fields>::value_type;
+    const auto& typed = detail::taps::typed_for<typename Prototype::Value, Output>(function);
+    return single::in_memory_order_of(fields, [&](auto flipped) {
+      return detail::steps::run<decltype(flipped)::value, Extents>(
+          exec, geometry, typed, fields, steps.count, std::make_integer_sequence<int, changing>(),
+          std::make_integer_sequence<int, Prototype::input_count - changing>(), options...);
+    });
+  } else {
+    return {};
   }
 }
 

@@ -43,6 +43,18 @@ void select_device([[maybe_unused]] const Exec& exec) {
 #endif
 }
 
+/// Calls `work`, which bypasses Kokkos, so that Kokkos Tools see a kernel on `exec`.
+template <class Exec, class Work>
+void show_as_kernel(const std::string& label, const Exec& exec, const Work& work) {
+  std::uint64_t kernel = 0;
+  const bool observed = Kokkos::Tools::profileLibraryLoaded();
+  if (observed) {
+    Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec), &kernel);
+  }
+  work();
+  if (observed) Kokkos::Tools::endParallelFor(kernel);
+}
+
 /// On CUDA, Kokkos launches one thread for each index of a range, but still calls the functor in a
 /// grid-stride loop, or in version 5 in two. Exiting the thread after the body lets the compiler
 /// remove those loops, whose arithmetic and registers slow a short body.

@@ -19,14 +19,9 @@ void run_or_launch(const std::string& label, const Exec& exec, std::int64_t coun
   // OpenMP's kernels end before their launch returns, so there is no earlier work to wait for.
   if constexpr (std::is_same_v<Exec, Kokkos::OpenMP>) {
     if (is_serial && count > 0) {
-      std::uint64_t kernel = 0;
-      const bool observed = Kokkos::Tools::profileLibraryLoaded();
-      if (observed) {
-        Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec),
-                                        &kernel);
-      }
-      for (std::int64_t i = 0; i < count; ++i) body(i);
-      if (observed) Kokkos::Tools::endParallelFor(kernel);
+      show_as_kernel(label, exec, [&] {
+        for (std::int64_t i = 0; i < count; ++i) body(i);
+      });
       return;
     }
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The types that a caller of `stencil` names: windows, results and options.
+// The types that a caller of `stencil` or `iterate` names: windows, results and options.
 
 #include <array>
 #include <cstdint>
@@ -93,6 +93,14 @@ struct Stride {
   explicit Stride(Integers... each) : steps{static_cast<std::int64_t>(each)...} {}
 
   std::vector<std::int64_t> steps;
+};
+
+/// How many steps `iterate` takes.
+struct Steps {
+  template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
+  explicit Steps(Integer steps) : count(static_cast<std::int64_t>(steps)) {}
+
+  std::int64_t count;
 };
 
 /// Option: what stands outside `a b c d`, on every axis. The pattern goes on as far as windows

@@ -101,6 +101,60 @@ constexpr Filter host_filter() {
   return table;
 }
 
+/// A GPU's tile for fused steps: a team of `across` x `down` threads, each of which holds a patch
+/// of `columns` x `rows` cells in its registers. `teams` of them should fit an SM.
+struct Patches {
+  int across;
+  int down;
+  int columns;
+  int rows;
+  int teams;
+
+  constexpr int threads() const { return across * down; }
+  constexpr int cells() const { return columns * rows; }
+  constexpr int width() const { return across * columns; }
+  constexpr int height() const { return down * rows; }
+};
+
+/// What the parts of `iterate` cost one SM or CPU core, in nanoseconds.
+struct StepCosts {
+  double launch;
+  /// To move a byte from memory or to it, and the same for fields of up to `cache_bytes` in all.
+  double byte;
+  double cached_byte;
+  double cache_bytes;
+  /// For each byte of an element: a tap of the window, and passing a result on to the next step.
+  double tap;
+  double exchange;
+  /// What a step of a tile costs besides its cells, for each plane and for each row.
+  double plane;
+  double row;
+  /// Fused steps must promise to be this many times as fast as single ones.
+  double min_gain = 1.15;
+};
+
+struct GpuSteps {
+  /// A call takes the first shape that fits, from the list for its axes.
+  Patches lines[4] = {{256, 1, 16, 1, 2}, {256, 1, 8, 1, 2}, {256, 1, 4, 1, 2}, {128, 1, 2, 1, 2}};
+  Patches flat[4] = {{16, 16, 8, 4, 2}, {16, 16, 4, 4, 2}, {16, 16, 4, 2, 2}, {16, 16, 2, 2, 2}};
+  Patches deep[4] = {{16, 32, 4, 2, 1}, {16, 16, 4, 2, 1}, {16, 16, 2, 2, 1}, {16, 8, 2, 2, 1}};
+  /// The most registers for the changing fields of a patch, and the most taps in all its windows.
+  int patch_words = 64;
+  int patch_taps = 1300;
+  /// A shape for three axes should have room for this many steps.
+  int deep_steps = 3;
+  StepCosts costs{3000, 0.043, 0.025, 24e6, 0.0008, 0.008, 60, 0};
+  /// What `resident` pays in place of a launch.
+  double grid_barrier = 1500;
+};
+
+struct HostSteps {
+  int tile_bytes = 512 * 1024;
+  /// The planner tries tiles of this width, and of twice, four times and so on.
+  int min_width = 64;
+  StepCosts costs{2000, 0.1, 0.03, 2e6, 0.004, 0.01, 30, 12};
+};
+
 struct GpuStencil {
   int naive_tile = 256;
   int naive_height = 4;
@@ -170,6 +224,8 @@ struct GpuStencil {
   /// The registers of a thread whose window has up to `strip_words`, twice that, or more.
   int strip_words = 27;
   int strip_registers[3] = {64, 96, 168};
+
+  GpuSteps steps;
 };
 
 /// What `pentathlon tune` found on an H100 and an H200.
@@ -215,6 +271,8 @@ struct HostStencil {
   int unrolled_widths = 7;
   double serial_vector_reads = 32768;
   double serial_scalar_reads = 4096;
+
+  HostSteps steps;
 };
 
 static constexpr const GpuStencil& gpu_stencil = gpu_table<GpuStencil>(compiled_for);

@@ -49,6 +49,22 @@ struct InputKind<std::tuple<Views...>> {
 template <class Input, class Extents>
 inline constexpr int rank_for = support::max(backend::rank_of<FirstOf<Input>>, Extents::rank);
 
+template <class Exec, class Views>
+inline constexpr bool are_accessible = false;
+template <class Exec, class... Views>
+inline constexpr bool are_accessible<Exec, std::tuple<Views...>> =
+    (backend::is_accessible<Exec, std::decay_t<Views>> && ...);
+
+/// The data type of a View of `Rank` axes.
+template <class T, int Rank>
+struct Pointers {
+  using type = typename Pointers<T*, Rank - 1>::type;
+};
+template <class T>
+struct Pointers<T, 0> {
+  using type = T;
+};
+
 template <class View>
 PerAxis extents_of(const View& view) {
   static_assert(backend::rank_of<View> >= 1 && backend::rank_of<View> <= max_rank,
@@ -108,6 +124,24 @@ bool has_reversed_axes(const View& view) {
   while (first < last && view.extent(first) <= 1) ++first;
   while (first < last && view.extent(last) <= 1) --last;
   return view.stride(last) < view.stride(first);
+}
+
+template <class Input, class Layout>
+inline constexpr bool has_layout = std::is_same_v<typename Input::array_layout, Layout>;
+
+/// Returns `visit(flipped)`, with the number of axes to reverse as a std::integral_constant: all if
+/// the first input's last axis is its fastest, and otherwise none.
+template <class Input, class Visit>
+auto in_memory_order_of([[maybe_unused]] const Input& input, const Visit& visit) {
+  using First = FirstOf<Input>;
+  constexpr int rank = backend::rank_of<First>;
+  constexpr int flippable = rank == 1 || has_layout<First, Kokkos::LayoutLeft> ? 0 : rank;
+  if constexpr (flippable > 0 && !has_layout<First, Kokkos::LayoutRight>) {
+    if (!has_reversed_axes(std::get<0>(as_views(input)))) {
+      return visit(std::integral_constant<int, 0>());
+    }
+  }
+  return visit(std::integral_constant<int, flippable>());
 }
 
 template <class Problem, class T, class View>

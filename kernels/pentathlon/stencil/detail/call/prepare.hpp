@@ -48,6 +48,18 @@ inline constexpr bool are_known_options =
 template <class... Options>
 inline constexpr bool names_boundary = support::count_options<IsBoundary, Options...> > 0;
 
+template <class... Options>
+auto preprocess_of(const Options&... options) {
+  const Preprocess<Identity> none{Identity()};
+  return support::find_option<IsPreprocess>(none, options...).function;
+}
+
+template <class Input, class... Options>
+auto padding_of(const Input& input, const Options&... options) {
+  const Padding<int> zero(0);
+  return padding_for(input, support::find_option<IsPadding>(zero, options...).value);
+}
+
 template <class Input, class Extents, class... Options>
 Geometry geometry_for(const Input& input, const Extents& window, const Options&... options) {
   static_assert(are_known_options<Options...>,

@@ -32,6 +32,7 @@ struct Identity {
 template <class UserFunction, class UserMap, class T, class WindowExtents, int CallerRank,
           int Flipped, bool HasEdges, class... Outputs>
 struct Problem : Sliding<support::max(CallerRank, 2)> {
+  static constexpr int caller_rank = CallerRank;
   /// Kernels are simpler with two axes at least.
   static constexpr int rank = support::max(CallerRank, 2);
   using Function = UserFunction;

@@ -1,0 +1,340 @@
+#pragma once
+
+// A tile's planes on a GPU. They lie in shared memory, and each thread also holds a patch of the
+// newest one in its registers. In two dimensions a step thus moves only the patches' rims.
+//
+// Every step computes the whole plane. Cells that the halo no longer covers get wrong values, which
+// spread inwards no faster than the halo allows.
+
+#include <cstdint>
+#include <pentathlon/backend/large_teams.hpp>
+#include <pentathlon/stencil/iterate/detail/sweep.hpp>
+
+namespace pentathlon::detail::steps {
+
+/// `Shape::value` is a tuning::Patches.
+template <class Problem, class Shape, class Team>
+class GpuPlanes {
+  using Fields = steps::Fields<Problem>;
+  using Results = typename Problem::Results;
+  static constexpr int across = Shape::value.across;
+  static constexpr int down = Shape::value.down;
+  static constexpr int columns = Shape::value.columns;
+  static constexpr int rows = Shape::value.rows;
+  static constexpr int threads = across * down;
+  static constexpr int cells = columns * rows;
+  static constexpr int width = across * columns;
+  static constexpr int height = down * rows;
+  static constexpr int slab = slab_of(Shape::value, kind_of<Problem>);
+  static constexpr int radius_x = radius_of<Problem, 0>;
+  static constexpr int radius_y = radius_of<Problem, 1>;
+  static constexpr int radius_z = radius_of<Problem, 2>;
+  /// To load and store, a thread takes a run of `cells` cells along this axis, this far apart.
+  static constexpr int run_axis = height > 1 ? 1 : 0;
+  static constexpr int run_step = height > 1 ? 1 : threads;
+  static constexpr int ghost_rows = 2 * radius_y * width;
+  static constexpr int ghosts = ghost_rows + 2 * radius_x * height;
+  static constexpr int ghosts_each = Problem::has_edges ? (ghosts + threads - 1) / threads : 0;
+  static_assert(cells <= 32 && cells * slab < 1 << 16 && (height == 1 || threads % width == 0));
+
+ public:
+  static constexpr int spare = 0;
+
+  PENTATHLON_INLINE GpuPlanes(const Sweep<Problem>& sweep, const Team& team, char* memory,
+                              const stencil::Point<int, 3>& tile, bool is_odd)
+      : sweep_(sweep), team_(team), memory_(memory), tile_(tile), is_odd_(is_odd) {
+    const auto crosses_an_edge = [&](int axis, int length) {
+      return origin(axis) < 0 || origin(axis) + length > sweep.axes[axis].extent;
+    };
+    const bool crosses[2] = {crosses_an_edge(0, width), crosses_an_edge(1, height)};
+    has_ghosts_ = Problem::has_edges && ((crosses[0] && sweep.axes[0].has_ghosts()) ||
+                                         (crosses[1] && sweep.axes[1].has_ghosts()));
+    each_thread([&](int thread, Own& own) {
+      own.padded = crosses[0] || crosses[1] ? find_padding(thread) : 0;
+      if (!has_ghosts_) return;
+      PENTATHLON_UNROLL
+      for (int k = 0; k < ghosts_each; ++k) own.ghosts[k] = find_ghost(thread + k * threads);
+    });
+  }
+
+  PENTATHLON_INLINE void fetch(const Plane& plane) {
+    each_thread([&](int thread, Own& own) {
+      const auto start = run_start(thread);
+      const int at[2] = {origin(0) + start[0], origin(1) + start[1]};
+      const TileAxis& along = sweep_.axes[run_axis];
+      const TileAxis& beside = sweep_.axes[1 - run_axis];
+      const bool is_padding = plane.is_padding || beside.is_padding(at[1 - run_axis]);
+      const auto load = [&](int index) {
+        const int other = beside.index(at[1 - run_axis]);
+        return Fields::gather([&](auto field) {
+          constexpr int i = decltype(field)::value;
+          return element_at<typename Fields::template Type<i>>(sweep_.template field<i>(is_odd_).at(
+              run_axis == 0 ? index : other, run_axis == 0 ? other : index, plane.index));
+        });
+      };
+      const int first = at[run_axis];
+      if (!is_padding && first >= 0 && first + (cells - 1) * run_step < along.extent) {
+        PENTATHLON_UNROLL
+        for (int k = 0; k < cells; ++k) own.fetched[k] = load(first + k * run_step);
+      } else {
+        PENTATHLON_UNROLL
+        for (int k = 0; k < cells; ++k) {
+          own.fetched[k] = sweep_.problem.padding;
+          if (is_padding || along.is_padding(first + k * run_step)) continue;
+          own.fetched[k] = load(along.index(first + k * run_step));
+        }
+      }
+    });
+  }
+
+  /// No barrier comes first: only this thread's `store` may still have read these cells.
+  PENTATHLON_INLINE void commit(int changing, int staying) {
+    each_thread([&](int thread, Own& own) {
+      const auto start = run_start(thread);
+      for_each_index<0, Fields::count>([&](auto field) {
+        constexpr int i = decltype(field)::value;
+        auto* run =
+            plane<i>(i < Fields::changing ? changing : staying) + offset(start[0], start[1]);
+        PENTATHLON_UNROLL
+        for (int k = 0; k < cells; ++k)
+          run[run_offset(k)] = Fields::template part<i>(own.fetched[k]);
+      });
+    });
+    backend::team_barrier(team_);
+    if (has_ghosts_) copy_ghosts<Fields::count>(changing, staying);
+  }
+
+  PENTATHLON_INLINE void advance(const Step<radius_z>& step) {
+    each_thread([&](int thread, Own& own) {
+      if (!step.follows_on || has_ghosts_) {
+        for_each_value(thread, own, step.changing[2 * radius_z],
+                       [](auto& held, const auto& shared, bool /*is_rim*/) { held = shared; });
+      }
+      compute(thread, own, step);
+    });
+    backend::team_barrier(team_);
+    each_thread([&](int thread, Own& own) {
+      for_each_value(thread, own, step.target, [](const auto& held, auto& shared, bool is_rim) {
+        if (is_rim || radius_z > 0) shared = held;
+      });
+      if (radius_z > 0 || (step.later > 0 && !has_ghosts_)) return;
+      for_each_value(thread, own, step.target, [](const auto& held, auto& shared, bool is_rim) {
+        if (!is_rim) shared = held;
+      });
+    });
+    backend::team_barrier(team_);
+    if (has_ghosts_ && step.later > 0) copy_ghosts<Fields::changing>(step.target, 0);
+  }
+
+  PENTATHLON_INLINE void store(int slot, int z) {
+    each_thread([&](int thread, Own& /*own*/) {
+      const auto start = run_start(thread);
+      const int at[2] = {origin(0) + start[0], origin(1) + start[1]};
+      const auto is_output = [&](int axis, int further) {
+        const int begin = sweep_.axes[axis].begin(tile_[axis]);
+        return stencil::within(at[axis] - begin + further,
+                               sweep_.axes[axis].end(tile_[axis]) - begin);
+      };
+      if (!is_output(1 - run_axis, 0)) return;
+      for_each_index<0, Fields::changing>([&](auto field) {
+        constexpr int i = decltype(field)::value;
+        const Field to = sweep_.template field<i>(!is_odd_);
+        const auto* run = plane<i>(slot) + offset(start[0], start[1]);
+        PENTATHLON_UNROLL
+        for (int k = 0; k < cells; ++k) {
+          const auto value = run[run_offset(k)];
+          if (!is_output(run_axis, k * run_step)) continue;
+          element_at<typename Fields::template Type<i>>(
+              to.at(at[0] + (1 - run_axis) * k * run_step, at[1] + run_axis * k, z)) = value;
+        }
+      });
+    });
+  }
+
+ private:
+  struct Own {
+    Results patch[cells];
+    typename Problem::Element fetched[cells];
+    /// A bit for each cell of the patch that is padding.
+    std::uint32_t padded;
+    /// The offset of a ghost in the upper half, and of its source in the lower; or 0.
+    std::uint32_t ghosts[ghosts_each > 0 ? ghosts_each : 1];
+  };
+
+  template <class Visit>
+  PENTATHLON_INLINE void each_thread(const Visit& visit) {
+    backend::for_each_thread<threads>(team_, [&](int thread) { visit(thread, own_[thread]); });
+  }
+
+  PENTATHLON_INLINE int origin(int axis) const { return sweep_.axes[axis].origin(tile_[axis]); }
+
+  template <int I>
+  PENTATHLON_INLINE auto* plane(int slot) const {
+    return sweep_.template plane<I>(memory_, cells * slab, slot);
+  }
+
+  /// Where a cell of the tile lies in a plane.
+  static PENTATHLON_INLINE int offset(int x, int y) {
+    return (y % rows * columns + x % columns) * slab + y / rows * across + x / columns;
+  }
+
+  static PENTATHLON_INLINE stencil::Point<int, 2> run_start(int thread) {
+    return {{thread % width, thread / width * cells}};
+  }
+
+  static PENTATHLON_INLINE int run_offset(int k) {
+    return run_axis == 1 ? offset(0, k) : offset(k * run_step, 0);
+  }
+
+  /// Calls `visit(in registers, in the slot, is_rim)` for each cell of a patch's changing fields.
+  template <class Visit>
+  PENTATHLON_INLINE void for_each_value(int thread, Own& own, int slot, const Visit& visit) const {
+    for_each_index<0, Fields::changing>([&](auto field) {
+      constexpr int i = decltype(field)::value;
+      auto* shared = plane<i>(slot) + thread;
+      PENTATHLON_UNROLL
+      for (int cell = 0; cell < cells; ++cell) {
+        const int x = cell % columns;
+        const int y = cell / columns;
+        visit(result<i>(own.patch[cell]), shared[cell * slab],
+              x < radius_x || x >= columns - radius_x || y < radius_y || y >= rows - radius_y);
+      }
+    });
+  }
+
+  /// The element at `x` and `y` from the corner of a thread's patch, in plane `z` of the window.
+  /// Past the tile's edge it is some other cell's, so that the function sees only values that
+  /// belong to the field.
+  PENTATHLON_INLINE auto read(int thread, const Own& own, const Step<radius_z>& step, int x, int y,
+                              int z) const {
+    const int right = (x + radius_x * columns) / columns - radius_x;
+    const int below = (y + radius_y * rows) / rows - radius_y;
+    const int cell = (y - below * rows) * columns + x - right * columns;
+    const auto clamped = [](int at, int by, int count) {
+      return by < 0 ? support::max(at + by, 0) : by > 0 ? support::min(at + by, count - 1) : at;
+    };
+    const int owner =
+        clamped(thread / across, below, down) * across + clamped(thread % across, right, across);
+    return sweep_.problem.preprocess(Fields::gather([&](auto field) {
+      constexpr int i = decltype(field)::value;
+      if constexpr (i < Fields::changing) {
+        if (z == 2 * radius_z && right == 0 && below == 0) return result<i>(own.patch[cell]);
+      }
+      return plane<i>(i < Fields::changing ? step.changing[z]
+                                           : step.staying[z])[cell * slab + owner];
+    }));
+  }
+
+  PENTATHLON_INLINE void compute(int thread, Own& own, const Step<radius_z>& step) const {
+    Results made[cells];
+    PENTATHLON_UNROLL
+    for (int cell = 0; cell < cells; ++cell) {
+      const int x = cell % columns;
+      const int y = cell / columns;
+      const auto position = sweep_.position(
+          sweep_.axes[0].index(origin(0) + thread % across * columns + x),
+          sweep_.axes[1].index(origin(1) + thread / across * rows + y), step.plane.index);
+      made[cell] = sweep_.problem.evaluate(position, [&](const typename Problem::Offset& tap) {
+        return read(thread, own, step, x + tap[0] - before_of<Problem, 0>,
+                    y + tap[1] - before_of<Problem, 1>, plane_of<Problem>(tap));
+      });
+    }
+    PENTATHLON_UNROLL
+    for (int cell = 0; cell < cells; ++cell) own.patch[cell] = made[cell];
+    const std::uint32_t padded = step.plane.is_padding ? ~0U : own.padded;
+    if (padded == 0) return;
+    // Without `opaque`, the compiler would keep a register for each bit.
+    const auto bits = static_cast<std::uint32_t>(backend::opaque(static_cast<int>(padded)));
+    for_each_index<0, Fields::changing>([&](auto field) {
+      constexpr int i = decltype(field)::value;
+      PENTATHLON_UNROLL
+      for (int cell = 0; cell < cells; ++cell) {
+        if ((bits >> cell & 1U) == 0) continue;
+        result<i>(own.patch[cell]) = Fields::template part<i>(sweep_.problem.padding);
+      }
+    });
+  }
+
+  PENTATHLON_INLINE std::uint32_t find_padding(int thread) const {
+    constexpr std::uint32_t whole_row = (1U << columns) - 1;
+    std::uint32_t row = 0;
+    PENTATHLON_UNROLL
+    for (int x = 0; x < columns; ++x) {
+      if (sweep_.axes[0].is_padding(origin(0) + thread % across * columns + x)) row |= 1U << x;
+    }
+    std::uint32_t bits = 0;
+    PENTATHLON_UNROLL
+    for (int y = 0; y < rows; ++y) {
+      const bool is_padding = sweep_.axes[1].is_padding(origin(1) + thread / across * rows + y);
+      bits |= (is_padding ? whole_row : row) << y * columns;
+    }
+    return bits;
+  }
+
+  /// Numbers the cells that may be ghosts: first whole rows beside the array, and then columns.
+  PENTATHLON_INLINE std::uint32_t find_ghost(int number) const {
+    const auto beside = [&](int axis, int line) {
+      const TileAxis& cut = sweep_.axes[axis];
+      return line - cut.radius + (line < cut.radius ? 0 : cut.extent);
+    };
+    const bool in_row = number < ghost_rows;
+    const int x = in_row ? origin(0) + number % width : beside(0, (number - ghost_rows) / height);
+    const int y = in_row ? beside(1, number / width) : origin(1) + (number - ghost_rows) % height;
+    const bool is_ghost[2] = {sweep_.axes[0].is_ghost(x), sweep_.axes[1].is_ghost(y)};
+    if (number >= ghosts || (in_row ? !is_ghost[1] : !is_ghost[0] || is_ghost[1]) ||
+        !stencil::within(x - origin(0), width) || !stencil::within(y - origin(1), height)) {
+      return 0;
+    }
+    const int from = offset((is_ghost[0] ? sweep_.problem.source(0, x) : x) - origin(0),
+                            (is_ghost[1] ? sweep_.problem.source(1, y) : y) - origin(1));
+    return static_cast<std::uint32_t>(offset(x - origin(0), y - origin(1))) << 16 | from;
+  }
+
+  /// For the first `Count` fields.
+  template <int Count>
+  PENTATHLON_INLINE void copy_ghosts(int changing, int staying) {
+    each_thread([&](int /*thread*/, Own& own) {
+      for_each_index<0, Count>([&](auto field) {
+        constexpr int i = decltype(field)::value;
+        auto* shared = plane<i>(i < Fields::changing ? changing : staying);
+        PENTATHLON_UNROLL
+        for (int k = 0; k < ghosts_each; ++k) {
+          if (own.ghosts[k] != 0) shared[own.ghosts[k] >> 16] = shared[own.ghosts[k] & 0xffff];
+        }
+      });
+    });
+    backend::team_barrier(team_);
+  }
+
+  const Sweep<Problem>& sweep_;
+  const Team& team_;
+  char* memory_;
+  stencil::Point<int, 3> tile_;
+  bool is_odd_;
+  bool has_ghosts_;
+  backend::PerThread<Own, threads> own_;
+};
+
+/// Takes the passes from `first` up to `end`. More than one needs teams that are all resident.
+template <class Problem, class Shape>
+struct GpuPasses {
+  Sweep<Problem> sweep;
+  std::int64_t first;
+  int count;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team, backend::Grid grid, char* memory) const {
+    PENTATHLON_NO_UNROLL
+    for (int done = 0; done < count; ++done) {
+      if (done > 0) grid.barrier(team);
+      PENTATHLON_NO_UNROLL
+      for (int number = grid.rank; number < sweep.tiles; number += grid.teams) {
+        const auto tile = tile_at(sweep, number);
+        GpuPlanes<Problem, Shape, Team> planes(sweep, team, memory, tile, (first + done) % 2 != 0);
+        sweep_tile(sweep, planes, tile[2], sweep.depth_of(first + done));
+      }
+    }
+  }
+};
+
+}  // namespace pentathlon::detail::steps

@@ -1,0 +1,51 @@
+#pragma once
+
+// `auto`: fused steps where ../plan.hpp expects them to be clearly faster than single ones, and in
+// one launch if the GPU holds all tiles at once.
+
+#include <pentathlon/stencil/iterate/variants/fused.hpp>
+#include <pentathlon/stencil/iterate/variants/naive.hpp>
+#include <pentathlon/stencil/iterate/variants/resident.hpp>
+#include <pentathlon/support/dispatch.hpp>
+
+namespace pentathlon::iterate_variants {
+
+struct Auto : support::AutoVariant {
+  template <class Call>
+  static std::string_view run(const Call& call) {
+    using namespace detail::steps;
+    if constexpr (may_fuse<Call>()) {
+      const Plan plan = plan_of(call, false);
+      if (plan.passes > 0 && pays(job_of(call), plan)) {
+        if constexpr (Resident::unavailable<Call>() == nullptr) {
+          constexpr int teams =
+              PatchesFor<typename Call::Exec, typename Call::Problem>::value.teams;
+          if (plan.passes > 2 && plan.tiles() <= teams * job_of(call).compute_units) {
+            Resident::run(call);
+            return Resident::name;
+          }
+        }
+        launch_passes(call, plan);
+        return Fused::name;
+      }
+    }
+    return support::run_variant<Naive>(call);
+  }
+
+ private:
+  /// `stencil` shares work among the windows of a median and of a separable function, and fused
+  /// steps would not. A large window is bound by its arithmetic, which fusing only adds to.
+  template <class Call>
+  static constexpr bool may_fuse() {
+    using Problem = typename Call::Problem;
+    return Fused::unsupported<Call>() == nullptr && detail::stencil::kind_of<Problem>.taps <= 125 &&
+           stencil_variants::Ranks::unsupported<typename Call::Single>() != nullptr &&
+           !detail::stencil::filter::is_separable<typename Problem::Function>;
+  }
+
+  static bool pays(const detail::steps::Job& job, const detail::steps::Plan& plan) {
+    return plan.cost * job.costs.min_gain < job.cost_of_single_steps();
+  }
+};
+
+}  // namespace pentathlon::iterate_variants
