@@ -10,7 +10,7 @@ using Field = Kokkos::View<double***>;
 using Cube = pentathlon::Window<double, 3, 3, 3>;
 
 // `k` is the diffusivity times dt / dx^2. The flux through a face takes the mean of its two cells.
-void step(const Field& u, const Field& k, const Field& next) {
+void advance(const Field& u, const Field& k, int steps) {
   const auto diffuse = KOKKOS_LAMBDA(const Cube& t, const Cube& c) {
     const auto flux = [&](int x, int y, int z) {
       return (c(x, y, z) + c(1, 1, 1)) / 2 * (t(x, y, z) - t(1, 1, 1));
@@ -18,8 +18,9 @@ void step(const Field& u, const Field& k, const Field& next) {
     return t(1, 1, 1) + flux(0, 1, 1) + flux(2, 1, 1) + flux(1, 0, 1) + flux(1, 2, 1) +
            flux(1, 1, 0) + flux(1, 1, 2);
   };
-  stencil(Kokkos::DefaultExecutionSpace(), diffuse, std::tuple(u, k), pentathlon::window<3, 3, 3>(),
-          next, pentathlon::Shape::same, pentathlon::Boundary::wrap);
+  // The one result replaces `u`, and `k` stays.
+  iterate(Kokkos::DefaultExecutionSpace(), diffuse, std::tuple(u, k), pentathlon::window<3, 3, 3>(),
+          pentathlon::Steps{steps}, pentathlon::Boundary::wrap);
 }
 
 int main(int argc, char** argv) {
@@ -28,13 +29,13 @@ int main(int argc, char** argv) {
   constexpr double rate = 0.1, wave = 2 * M_PI / n;
   const auto index_sum = [](int i) { return i % n + i / n % n + i / n / n; };
   const auto sine = [=](int i) { return std::sin(wave * index_sum(i)); };
-  Field u("u", n, n, n), next("next", n, n, n), k("k", n, n, n);
+  const Field u("u", n, n, n), k("k", n, n, n);
   const auto host = Kokkos::create_mirror(u);
   for (int i = 0; i < n * n * n; ++i) host.data()[i] = sine(i);
   Kokkos::deep_copy(u, host);
   Kokkos::deep_copy(k, rate);
 
-  for (int done = 0; done < steps; ++done, std::swap(u, next)) step(u, k, next);
+  advance(u, k, steps);
 
   Kokkos::deep_copy(host, u);
   const double decay = std::exp(-3 * wave * wave * rate * steps);

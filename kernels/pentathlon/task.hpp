@@ -89,6 +89,21 @@ struct StencilTask : Task {
   T padding;
 };
 
+/// Replace `field`, `steps` times over, by its weighted sums. The sum at (x, y, z) is that over all
+/// i, j and k of `weights(i, j, k)` times `field(x + i - before[0], ...)`, as the field was before
+/// the step. Outside the field stands `padding`, or if it `is_periodic` the field again. `steps`
+/// may be 0, and all numbers are finite. The order of the additions is free, within the error bound
+/// in docs/iterate.md.
+template <class T>
+struct IterateTask : Task {
+  Kokkos::View<T***, Kokkos::LayoutLeft> field;
+  Kokkos::View<const T***, Kokkos::LayoutLeft> weights;
+  Kokkos::Array<std::int64_t, 3> before;
+  std::int64_t steps;
+  bool is_periodic;
+  T padding;
+};
+
 /// `output(x, y, z)` is `source(begin[0] + x, begin[1] + y, begin[2] + z)`, bit for bit. Each array
 /// is dense, with its first or its last axis contiguous, and the two may differ in that.
 template <class T>

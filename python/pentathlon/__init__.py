@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pentathlon.operations.library import NotApplicableError, backend
     from pentathlon.operations.resolve import resolve
     from pentathlon.operations.sort import argsort, sort
-    from pentathlon.operations.stencil import Separable, stencilfun
+    from pentathlon.operations.stencil import Separable, iterate, stencilfun
     from pentathlon.operations.visibility import visibility
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "extract",
     "fetch",
     "insert",
+    "iterate",
     "resolve",
     "sort",
     "stencilfun",

@@ -1,5 +1,5 @@
-// The operation "stencil" of the C interface. The kernels take column-major arrays, so the axes of
-// a call are renumbered in the order of the input's memory.
+// The operations "stencil" and "iterate" of the C interface. The kernels take column-major arrays,
+// so the axes of a call are renumbered in the order of the input's memory.
 
 #include <algorithm>
 #include <numeric>
@@ -7,6 +7,7 @@
 #include "capi/operation.hpp"
 #include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/integer_range.hpp"
+#include "suites/stencil/iterate/workload.hpp"
 #include "suites/stencil/workload.hpp"
 
 namespace stencil_suite {
@@ -90,7 +91,12 @@ struct Shapes {
 
     // An empty array may get an error that names an axis, so its axes keep their numbers.
     order = input.size() > 0 ? input.memory_order() : capi::column_major(rank);
-    geometry.shape = static_cast<Shape>(call.choice("shape", {"full", "same", "valid"}));
+    if (call.has("steps")) {
+      geometry.steps = call.integer("steps");
+      require(geometry.steps >= 0, "`steps`: must be 0 or more, but is ", call.integer("steps"));
+    } else {
+      geometry.shape = static_cast<Shape>(call.choice("shape", {"full", "same", "valid"}));
+    }
     for (int place = 0; place < rank; ++place) {
       const int axis = order[place];
       geometry.input[place] = input.extents[axis];
@@ -188,12 +194,42 @@ std::string_view run_on(Call& call) {
 }
 
 template <class T>
+std::string_view iterate_on(Call& call) {
+  require(call.has("steps"), "`steps`: must be given");
+  const Shapes shapes(call);
+  StencilCall<T> stencil(shapes.geometry, function_of<T>(call, shapes));
+  require_window_near_array(shapes.geometry, !call.has("op"));
+  if constexpr (std::is_integral_v<T>) {
+    capi::blaming("x", [&] { require_steps_in_range(stencil, shapes.input); });
+  }
+  const capi::DeviceTensor field =
+      call.output("out", shapes.input.type, shapes.input.extents, shapes.order, &shapes.input);
+  return capi::blaming(
+      "x", [&] { return stencil.prepare(call.variant(), nullptr, {field.as<T>()}).run(); });
+}
+
+template <class T>
 std::unique_ptr<harness::Workload> make_workload(const Call& call) {
   const Shapes shapes(call);
   const Function<T> function = function_of<T>(call, shapes);
+  if (shapes.geometry.steps) {
+    return steps_workload(shapes.geometry, function,
+                          capi::to_vector<T>(shapes.input, shapes.order));
+  }
   Workload<T>::require_memory(shapes.geometry, function);
   return std::make_unique<Workload<T>>(shapes.geometry, function,
                                        capi::to_vector<T>(shapes.input, shapes.order));
+}
+
+std::unique_ptr<harness::Workload> workload_of(const Call& call) {
+  return Elements::with_type_of(call.tensor("x", 1, max_rank),
+                                [&](auto zero) { return make_workload<decltype(zero)>(call); });
+}
+
+std::map<std::string, std::vector<std::string>> array_types() {
+  return {{"x", Elements::names()},
+          {"weights", Weights::names()},
+          {"vectors", capi::Types<float, double>::names()}};
 }
 
 }  // namespace
@@ -201,19 +237,23 @@ std::unique_ptr<harness::Workload> make_workload(const Call& call) {
 extern "C" const bool pentathlon_stencil_operations = capi::add_operations(
     {{"stencil",
       variant_names,
-      {{"x", Elements::names()},
-       {"weights", Weights::names()},
-       {"vectors", capi::Types<float, double>::names()}},
+      array_types(),
       {"op", "window", "shape", "stride", "boundary", "padding", "out"},
       [](Call& call) {
         return Elements::with_type_of(call.tensor("x", 1, max_rank),
                                       [&](auto zero) { return run_on<decltype(zero)>(call); });
       },
-      [](const Call& call) {
-        return Elements::with_type_of(call.tensor("x", 1, max_rank), [&](auto zero) {
-          return make_workload<decltype(zero)>(call);
-        });
+      workload_of,
+      "x"},
+     {"iterate",
+      iterate_variant_names,
+      array_types(),
+      {"op", "window", "steps", "boundary", "padding", "out"},
+      [](Call& call) {
+        return Elements::with_type_of(call.tensor("x", 1, max_rank),
+                                      [&](auto zero) { return iterate_on<decltype(zero)>(call); });
       },
+      workload_of,
       "x"}});
 
 }  // namespace stencil_suite

@@ -9,6 +9,7 @@
 #include "suites/stencil/diffusion.hpp"
 #include "suites/stencil/filters.hpp"
 #include "suites/stencil/fixed_windows.hpp"
+#include "suites/stencil/iterate/operation.hpp"
 #include "suites/stencil/large_windows.hpp"
 #include "suites/stencil/random_workload.hpp"
 #include "suites/stencil/rules.hpp"
@@ -255,13 +256,16 @@ std::vector<harness::Case> make_cases() {
 
 harness::Suite harness::make_suite() {
   using namespace stencil_suite;
+  Rules all_rules = rules();
+  for (const Rule& rule : iterate_rules()) all_rules.push_back(rule);
   return {"stencil",
           {{"stencil",
             variant_names(),
             {std::string(plain::name)},
             make_cases(),
             make_survey(),
-            joined(variant_summaries(), {{std::string(plain::name), plain::summary}})}},
-          "Call a function on each sliding window of an array",
-          rules()};
+            joined(variant_summaries(), {{std::string(plain::name), plain::summary}})},
+           iterate_operation()},
+          "Call a function on each sliding window of an array, once or for many time steps",
+          all_rules};
 }

@@ -26,6 +26,7 @@ template <class T>
 struct Request {
   Geometry geometry;
   const T* input = nullptr;
+  /// For `iterate` these are all the fields, and there is no input.
   std::vector<T*> outputs = {};
   T padding = 0;
   /// Those of the first output, on the host and on the device. For `separate`, the vectors of the
@@ -37,7 +38,7 @@ struct Request {
   std::string_view variant = "auto";
 };
 
-/// Queues pentathlon::stencil on the harness's instance.
+/// Queues pentathlon::stencil or pentathlon::iterate on the harness's instance.
 template <class T>
 using Entry = std::string_view (*)(const Request<T>&);
 
@@ -59,8 +60,8 @@ std::string_view box3x3x3(const Request<float>& request);
 std::string_view max3x3(const Request<std::uint8_t>& request);
 std::string_view sobel(const Request<float>& request);
 
-/// Any window and boundaries, for the types of `weighted_sums` and `reductions`. `separate` is for
-/// float and double. `reduce` serves extremes, and sums of 4 bytes or more.
+/// Any window, boundaries and steps, for the types of `weighted_sums` and `reductions`. `separate`
+/// is for float and double. `reduce` serves extremes, and sums of 4 bytes or more.
 template <class T>
 std::string_view weigh(const Request<T>& request);
 template <class T>
@@ -72,5 +73,17 @@ std::string_view median(const Request<T>& request);
 
 /// One explicit step of diffusion with a coefficient for each cell. The edges are periodic.
 std::string_view diffuse(const Request<double>& request, const double* coefficients);
+
+std::vector<std::string> iterate_variant_names();
+harness::Summaries iterate_variant_summaries();
+
+/// The cases of `iterate`, which step_functions.hpp defines. The stars are for float and double.
+template <class T>
+std::string_view iterate_star5(const Request<T>& request);
+template <class T>
+std::string_view iterate_star7(const Request<T>& request);
+std::string_view iterate_wave(const Request<float>& request);
+std::string_view iterate_life(const Request<std::uint8_t>& request);
+std::string_view iterate_conduction(const Request<double>& request);
 
 }  // namespace stencil_suite

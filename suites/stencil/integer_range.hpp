@@ -13,7 +13,7 @@
 
 namespace stencil_suite {
 
-/// A bound on the magnitude of any sum over the dense `input`.
+/// A bound on the magnitude of any sum over the dense `input`, in the last of any steps.
 template <class T>
 double reach_of(const StencilCall<T>& stencil, const capi::Tensor& input) {
   const Function<T>& function = stencil.function;
@@ -28,7 +28,8 @@ double reach_of(const StencilCall<T>& stencil, const capi::Tensor& input) {
   for (const std::vector<T>& weights : function.weights) {
     for (const T weight : weights) gain += magnitude(weight);
   }
-  return std::max(magnitude(least), magnitude(greatest)) * gain;
+  const double largest = std::max(magnitude(least), magnitude(greatest));
+  return largest == 0 ? 0 : largest * std::pow(gain, stencil.geometry.steps.value_or(1));
 }
 
 /// The stencil's sums as `Sum`, which is `T` or double.
@@ -76,6 +77,20 @@ void require_sums_in_range(const StencilCall<T>& stencil, const capi::Tensor& gi
                      "a window's sum is about ", estimates[i], ", which ", type, " cannot hold",
                      remedy);
   }
+}
+
+/// The same for steps, where only the bound is at hand.
+template <class T>
+void require_steps_in_range(const StencilCall<T>& stencil, const capi::Tensor& given) {
+  if (stencil.function.reduction != Reduction::sum || stencil.geometry.steps == 0) return;
+  std::vector<T> copy = capi::to_vector<T>(given, given.memory_order());
+  capi::Tensor input = given;
+  input.data = copy.data();
+  const double reach = reach_of(stencil, input);
+  harness::require(reach < 0.99 * static_cast<double>(std::numeric_limits<T>::max()),
+                   "sums grow with each step and may reach ", reach, ", which ",
+                   capi::name_of(given.type),
+                   " cannot hold; convert the input to floats if rounded sums will do");
 }
 
 }  // namespace stencil_suite

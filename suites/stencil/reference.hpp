@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct Geometry {
   Shape shape = Shape::same;
   Extents stride = extents_of({});
   std::array<Boundary, axes> boundary = {};
+  /// With a number here, the call is one of `iterate`.
+  std::optional<std::int64_t> steps = {};
 
   Extents output() const;
   /// The padding before the array.
@@ -72,38 +75,41 @@ void fold_windows(const Geometry& geometry, const std::vector<T>& input, T paddi
           : std::max<std::int64_t>((1 << 16) / count_of(geometry.window), 1);
   const std::int64_t pieces = (output[0] + longest - 1) / longest;
   const std::int64_t stride = geometry.stride[0];
-  harness::parallel_ranges(count_of(output) / output[0] * pieces, [&](std::int64_t begin,
-                                                                      std::int64_t end) {
-    std::vector<Total> totals;
-    std::vector<T> padded;
-    for (std::int64_t piece = begin; piece < end; ++piece) {
-      const std::int64_t position = piece / pieces * output[0] + piece % pieces * longest;
-      const Extents at = indices_of(position, output);
-      const std::int64_t length = std::min(longest, output[0] - at[0]);
-      const std::int64_t first = at[0] * stride - before[0];
-      padded.resize((length - 1) * stride + geometry.window[0]);
-      totals.assign(length, initial);
-      for (const WindowRow& row : window_rows) {
-        std::int64_t input_row = 0;
-        bool inside = true;
-        for (int axis = axes - 1; axis > 0 && inside; --axis) {
-          const std::int64_t index = geometry.source(
-              axis, at[axis] * geometry.stride[axis] + row.first[axis] - before[axis]);
-          inside = index >= 0;
-          input_row = input_row * geometry.input[axis] + index;
+  harness::parallel_ranges(
+      count_of(output) / output[0] * pieces, [&](std::int64_t begin, std::int64_t end) {
+        std::vector<Total> totals;
+        std::vector<T> padded;
+        for (std::int64_t piece = begin; piece < end; ++piece) {
+          const std::int64_t position = piece / pieces * output[0] + piece % pieces * longest;
+          const Extents at = indices_of(position, output);
+          const std::int64_t length = std::min(longest, output[0] - at[0]);
+          const std::int64_t first = at[0] * stride - before[0];
+          padded.resize((length - 1) * stride + geometry.window[0]);
+          totals.assign(length, initial);
+          for (const WindowRow& row : window_rows) {
+            std::int64_t input_row = 0;
+            bool inside = true;
+            for (int axis = axes - 1; axis > 0 && inside; --axis) {
+              const std::int64_t index = geometry.source(
+                  axis, at[axis] * geometry.stride[axis] + row.first[axis] - before[axis]);
+              inside = index >= 0;
+              input_row = input_row * geometry.input[axis] + index;
+            }
+            const std::int64_t last = first + static_cast<std::int64_t>(padded.size());
+            for (std::int64_t x = first, run = 0; x < last; x += run) {
+              const std::int64_t index = inside ? geometry.source(0, x) : -1;
+              run = index >= 0 && index == x ? std::min(last, geometry.input[0]) - x : 1;
+              const T* from = index >= 0 ? &input[input_row * geometry.input[0] + index] : &padding;
+              std::copy_n(from, run, &padded[x - first]);
+            }
+            for (const std::int64_t tap : row.taps) {
+              const T* const elements = padded.data() + tap % geometry.window[0];
+              for (std::int64_t x = 0; x < length; ++x) add(totals[x], elements[x * stride], tap);
+            }
+          }
+          for (std::int64_t x = 0; x < length; ++x) finish(position + x, totals[x]);
         }
-        for (std::int64_t x = first; x < first + static_cast<std::int64_t>(padded.size()); ++x) {
-          const std::int64_t index = inside ? geometry.source(0, x) : -1;
-          padded[x - first] = index >= 0 ? input[input_row * geometry.input[0] + index] : padding;
-        }
-        for (const std::int64_t tap : row.taps) {
-          const T* const elements = padded.data() + tap % geometry.window[0];
-          for (std::int64_t x = 0; x < length; ++x) add(totals[x], elements[x * stride], tap);
-        }
-      }
-      for (std::int64_t x = 0; x < length; ++x) finish(position + x, totals[x]);
-    }
-  });
+      });
 }
 
 enum class Reduction { sum, min, max, median };

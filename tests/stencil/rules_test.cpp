@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "suites/stencil/iterate/operation.hpp"
 #include "tests/support/planted_kernels.hpp"
 
 namespace {
@@ -77,6 +78,45 @@ TEST(LargeConformance, AcceptsSumsOfFloatsInFloatAndInDouble) {
             .reason,
         "");
   }
+}
+
+template <class T>
+void iterate(const TaskArguments& task, const Broken& broken) {
+  HostCopy<T> field(task.arrays[0]);
+  HostCopy<T> weights(task.arrays[1]);
+  const std::int64_t steps = task.integers[3] - (broken("odd one") ? task.integers[3] % 2 : 0);
+  for (std::int64_t step = 0; step < steps; ++step) {
+    HostCopy<T> old = field;
+    const bool is_periodic = task.integers[4] != 0 && !(broken("periodic") && step > 0);
+    const auto padding = static_cast<T>(broken("padding") && step > 0 ? 0 : task.reals[0]);
+    for_each_index(field.extents, [&](const Triple& at) {
+      T sum = 0;
+      for_each_index(weights.extents, [&](const Triple& tap) {
+        Triple from;
+        bool is_inside = true;
+        for (int axis = 0; axis < 3; ++axis) {
+          const std::int64_t extent = field.extents[axis];
+          const std::int64_t before =
+              broken("even ones") ? weights.extents[axis] / 2 : task.integers[axis];
+          from[axis] = at[axis] + tap[axis] - before;
+          if (is_periodic) from[axis] = (from[axis] % extent + extent) % extent;
+          is_inside = is_inside && 0 <= from[axis] && from[axis] < extent;
+        }
+        const T weight = weights(tap[0], tap[1], tap[2]);
+        // A kernel that works in place reads cells that this step has changed.
+        HostCopy<T>& source = broken("step before") ? field : old;
+        sum += (is_inside ? source(from[0], from[1], from[2]) : padding) *
+               (broken("negative") ? std::fabs(weight) : weight);
+      });
+      field(at[0], at[1], at[2]) = sum;
+    });
+  }
+  field.write_back();
+}
+
+TEST(LargeConformance, CatchesStepsThatBreakAnyOneRule) {
+  testing_support::expect_each_rule_to_be_checked(stencil_suite::iterate_rules(),
+                                                  "IterateTask<float>", iterate<float>);
 }
 
 }  // namespace

@@ -92,6 +92,19 @@ struct Maker<StencilTask<T>> {
 };
 
 template <class T>
+struct Maker<IterateTask<T>> {
+  static std::string name() { return task_name<T>("IterateTask"); }
+  static IterateTask<T> make(const TaskArguments& given) {
+    const auto padding = static_cast<T>(given.reals[0]);
+    IterateTask<T> task{
+        Task(given), {}, {}, triple_at(given, 0), given.integers[3], given.integers[4] != 0,
+        padding};
+    borrow_all(given, task.field, task.weights);
+    return task;
+  }
+};
+
+template <class T>
 struct Maker<ExtractTask<T>> {
   static std::string name() { return task_name<T>("ExtractTask"); }
   static ExtractTask<T> make(const TaskArguments& given) {
@@ -198,6 +211,7 @@ using AllTasks =
               ResolveTasks<Kokkos::LayoutRight>, ResolveTasks<Kokkos::LayoutLeft>,
               ForEachWidth<ExtractTask>, ForEachWidth<InsertTask>, ForEachVoxel<VisibilityTask>,
               ForEachVoxel<VisibilitySegmentsTask>,
-              TaskList<StencilTask<float>, StencilTask<double>, FetchTask>>;
+              TaskList<StencilTask<float>, StencilTask<double>, IterateTask<float>,
+                       IterateTask<double>, FetchTask>>;
 
 }  // namespace pentathlon::detail

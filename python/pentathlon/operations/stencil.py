@@ -1,4 +1,4 @@
-"""`stencilfun`."""
+"""`stencilfun` and `iterate`."""
 
 import functools
 from collections.abc import Sequence
@@ -58,6 +58,35 @@ def _weighted(
     return typed, np.array(weights.shape, np.int64), chosen
 
 
+def _described(
+    function: ArrayLike | Separable | str,
+    x: Array,
+    window: int | Sequence[int] | None,
+    shape: str,
+    boundary: str | Sequence[str],
+    padding: float | Decimal,
+) -> tuple[stencil_types.Typed, Array, Arguments]:
+    """The types, the window, and the arguments that `stencil` and `iterate` share."""
+    modes = [boundary] if isinstance(boundary, str) else [*map(str, np.ravel(boundary))]
+    is_padded = shape != "valid" and "constant" in modes
+    extents = None if window is None else arrays.integers("window", window)
+    if isinstance(function, str):
+        if extents is None:
+            raise ValueError(f"`window`: must be given for {function!r}")
+        typed = stencil_types.for_op(x, function, _exact(padding), is_padded)
+        chosen: Arguments = {"op": function, "window": extents}
+    else:
+        typed, own, chosen = _weighted(function, x, _exact(padding), is_padded)
+        if extents is not None and not np.array_equal(extents, own):
+            raise ValueError(
+                f"`window`: is {window}, but the weights have shape {(*own.tolist(),)}"
+            )
+        extents = own
+    outside = np.array(typed.padding, typed.array.dtype)
+    shared: Arguments = {"x": typed.array, "padding": outside, "boundary": ",".join(modes)}
+    return typed, extents, {**shared, **chosen}
+
+
 def stencilfun(
     function: ArrayLike | Separable | str,
     x: ArrayLike,
@@ -78,37 +107,46 @@ def stencilfun(
     `conv2` centres them.
     """
     given = arrays.as_array("x", x)
-    modes = [boundary] if isinstance(boundary, str) else [*map(str, np.ravel(boundary))]
-    options: Arguments = {
-        "shape": str(shape),
-        "stride": arrays.integers("stride", stride),
-        "boundary": ",".join(modes),
-    }
-    is_padded = shape != "valid" and "constant" in modes
-    extents = None if window is None else arrays.integers("window", window)
-    if isinstance(function, str):
-        if extents is None:
-            raise ValueError(f"`window`: must be given for {function!r}")
-        typed = stencil_types.for_op(given, function, _exact(padding), is_padded)
-        chosen: Arguments = {"op": function, "window": extents}
-    else:
-        typed, own, chosen = _weighted(function, given, _exact(padding), is_padded)
-        if extents is not None and not np.array_equal(extents, own):
-            raise ValueError(
-                f"`window`: is {window}, but the weights have shape {(*own.tolist(),)}"
-            )
-        extents = own
-    computed = typed.array.dtype
-    arguments = {
-        "x": typed.array,
-        "padding": np.array(typed.padding, computed),
-        **chosen,
-        **options,
-    }
+    options: Arguments = {"shape": str(shape), "stride": arrays.integers("stride", stride)}
+    typed, extents, shared = _described(function, given, window, shape, boundary, padding)
+    arguments = {**shared, **options}
     if not typed.pads_with_nan:
+        computed = typed.array.dtype
         return arrays.result_of("stencil", arguments, variant, computed, typed.result_type, out)
 
     exact = run("stencil", arguments, variant)["out"]
-    marks = {"x": np.zeros_like(given, np.uint8), "padding": np.array(1, np.uint8)}
+    marks: Arguments = {
+        "x": np.zeros_like(given, np.uint8),
+        "padding": np.array(1, np.uint8),
+        "boundary": shared["boundary"],
+    }
     on_padding = run("stencil", {**marks, "op": "max", "window": extents, **options})["out"] == 1
     return arrays.delivered(stencil_types.with_nan(exact, on_padding), typed.result_type, out)
+
+
+def iterate(
+    function: ArrayLike | Separable | str,
+    x: ArrayLike,
+    window: int | Sequence[int] | None = None,
+    steps: int = 1,
+    boundary: str | Sequence[str] = "constant",
+    padding: float | Decimal = 0,
+    *,
+    variant: Variant = "auto",
+    out: Array | None = None,
+) -> Array:
+    """Apply `stencilfun` with the shape "same" `steps` times, each time to the last result.
+
+    All steps are taken in the type of the first one's result. `x` stays as it is, unless it is
+    `out` too.
+    """
+    given = arrays.as_array("x", x)
+    typed, _, shared = _described(function, given, window, "same", boundary, padding)
+    if typed.pads_with_nan or typed.is_shifted:
+        raise ValueError(
+            "`x`: has integers too large for steps with these weights and this `padding`; convert "
+            "it to floats if rounded sums will do"
+        )
+    arguments = {**shared, "steps": arrays.integers("steps", steps)}
+    computed = typed.array.dtype
+    return arrays.result_of("iterate", arguments, variant, computed, typed.result_type, out)

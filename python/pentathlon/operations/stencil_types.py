@@ -33,6 +33,8 @@ class Typed:
     result_type: np.dtype[Any]
     #: Whether the library computes in integers, and the windows on the padding are to become NaN.
     pads_with_nan: bool = False
+    #: Whether an offset was taken off the input and the padding, which one step does not notice.
+    is_shifted: bool = False
 
 
 def _rounded_in_double(array: Array) -> Array:
@@ -114,7 +116,7 @@ def needs_integers(array: Array, factors: Sequence[Array], padding: Decimal) -> 
 
 def _as_large_integers(array: Array, weights: Array, padding: Decimal, is_padded: bool) -> Typed:
     shifted = padding
-    if int(array.max(initial=0)) >= 2**63:
+    if is_shifted := int(array.max(initial=0)) >= 2**63:
         if weights.astype(np.int64).sum() != 0:
             raise ValueError(
                 "`x`: has numbers of 2^63 or more, but weighted sums of integers are int64; "
@@ -125,12 +127,13 @@ def _as_large_integers(array: Array, weights: Array, padding: Decimal, is_padded
         shifted = padding - 2**63 if padding.is_finite() else padding
     array = array.astype(np.int64, copy=False)
     if _holds(_INT64, shifted):
-        return Typed(array, int(shifted), _INT64)
+        return Typed(array, int(shifted), _INT64, is_shifted=is_shifted)
     if is_padded and not padding.is_nan():
         raise _padding_refusal("weighted sum", _INT64, padding)
     # With an element for padding, the sums at the edges fit about as well as the others.
     element = int(array.flat[0]) if array.size else 0
-    return Typed(array, element, np.dtype(np.float64) if is_padded else _INT64, is_padded)
+    result_type = np.dtype(np.float64) if is_padded else _INT64
+    return Typed(array, element, result_type, is_padded, is_shifted)
 
 
 def for_weights(array: Array, weights: Array, padding: Decimal, is_padded: bool) -> Typed:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -17,8 +18,12 @@ struct Traffic {
   double bytes_written = 0;
   /// The floor is a fill of the bytes written, and not a copy of half of all bytes.
   bool fill = false;
+  /// Time steps that each move those bytes. A kernel that fuses steps can beat this floor.
+  std::int64_t steps = 1;
 
-  double counted_bytes() const { return bytes_written + (fill ? 0 : bytes_read); }
+  double counted_bytes() const {
+    return static_cast<double>(steps) * (bytes_written + (fill ? 0 : bytes_read));
+  }
 };
 
 /// One variant or peer, ready to be timed.

@@ -55,11 +55,34 @@ inline pentathlon::Boundaries boundaries_of(const Geometry& geometry, int rank) 
   return boundaries;
 }
 
-/// `call`, for any boundaries.
+/// Serves a request for steps, whose first `Fields` outputs are the fields.
+template <int Fields = 1, class T, class Function, class Window, class... Options>
+std::string_view take_steps(const Request<T>& request, const Function& function,
+                            const Window& window, const Options&... options) {
+  const auto field = [&](int k) {
+    return view_of<Kokkos::LayoutLeft>(request.outputs[k], request.geometry.input);
+  };
+  const auto fields = [&] {
+    if constexpr (Fields == 3) {
+      return std::tuple(field(0), field(1), field(2));
+    } else if constexpr (Fields == 2) {
+      return std::tuple(field(0), field(1));
+    } else {
+      return field(0);
+    }
+  };
+  return pentathlon::iterate(harness::exec(), function, fields(), window,
+                             pentathlon::Steps(request.geometry.steps.value_or(1)),
+                             pentathlon::Padding(request.padding), request.variant,
+                             harness::workspace(), options...);
+}
+
+/// `call` or `take_steps`, for any boundaries.
 template <class T, class Function, class Window, class... Options>
 std::string_view call_with_boundaries(const Request<T>& request, const Function& function,
                                       const Window& window, Options&... options) {
   const pentathlon::Boundaries boundaries = boundaries_of(request.geometry, 3);
+  if (request.geometry.steps) return take_steps(request, function, window, boundaries);
   return call(request, function, window, boundaries, options...);
 }
 

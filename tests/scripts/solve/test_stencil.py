@@ -278,3 +278,18 @@ def test_a_colour_image_is_blurred_channel_by_channel(solve, command, build_dir,
     solve(f"{line} --round", weights=weights)
     expected = np.rint(0.25 * photo[:, :-1] + 0.75 * photo[:, 1:]).astype(np.uint8)
     np.testing.assert_array_equal(np.asarray(Image.open("blurred.png")), expected, strict=True)
+
+
+@pytest.mark.parametrize("flags", ["--steps 0", "--steps 7", "--steps 7 --race"])
+def test_steps_apply_the_stencil_again_and_again(gives, generator, flags):
+    array = generator.integers(-9, 9, (40, 30)).astype("f8")
+    weights = generator.integers(-2, 3, (3, 3)).astype("f8")
+    expected = array
+    for _ in range(int(flags.split()[1])):
+        expected = scipy.ndimage.correlate(expected, weights, mode="reflect")
+    gives(expected, f"stencil --boundary reflect {flags}", input=array, weights=weights)
+
+
+def test_steps_keep_the_extents(refusal):
+    for flag in ("--shape full", "--stride 2"):
+        assert "--steps" in refusal(f"stencil --op max --window 3 --steps 2 {flag}", input=[1, 2])

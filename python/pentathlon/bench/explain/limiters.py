@@ -78,11 +78,15 @@ def _has_short_launches(profile: Profile) -> bool:
 
 
 def _is_near_the_floor(profile: Profile) -> bool | None:
+    # Several steps to a launch are fused, and the floor says nothing of what limits them.
+    if profile.launches < profile.steps:
+        return False
     return _at_least(_NEAR_THE_FLOOR, profile.over_floor or UNKNOWN)
 
 
 def _over_floor(profile: Profile, _: Counters | None = None) -> str:
-    return f"{wording.multiple(_known(profile.over_floor or UNKNOWN))} the floor's time"
+    floor = "the time of a copy for each step" if profile.steps > 1 else "the floor's time"
+    return f"{wording.multiple(_known(profile.over_floor or UNKNOWN))} {floor}"
 
 
 def _child_blocks(profile: Profile, main: Counters) -> str:

@@ -79,6 +79,8 @@ class Profile:
     sentence: str = ""
     #: The floating-point operations of one call, or 0 if the case does not count them.
     flop: float = 0.0
+    #: The time steps of one call, if the floor is a copy for each. Otherwise 0.
+    steps: float = 0.0
 
     @property
     def account(self) -> str:
@@ -174,8 +176,9 @@ def _load(path: Path) -> Explanation:
         given = json.loads(path.read_bytes())
         if given["format_version"] != FORMAT_VERSION:
             raise ValueError(f"its format version is not {FORMAT_VERSION}")
+        optional = {"flop": 0.0, "steps": 0.0}
         variants = [
-            _record(Profile, {"flop": 0.0} | each, kernels=list(map(_kernel, each["kernels"])))
+            _record(Profile, optional | each, kernels=list(map(_kernel, each["kernels"])))
             for each in given["variants"]
         ]
         return _record(Explanation, given, variants=variants, untimed=dict(given["untimed"]))

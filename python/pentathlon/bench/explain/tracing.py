@@ -13,7 +13,7 @@ from pentathlon.bench.explain import nsight
 from pentathlon.bench.explain.records import UNKNOWN, Kernel, Profile
 from pentathlon.bench.program import Bench
 from pentathlon.stats.results.document import one_line
-from pentathlon.stats.results.rows import FLOP, Row
+from pentathlon.stats.results.rows import FLOP, STEPS, Row
 from pentathlon.support import processes
 from pentathlon.support.errors import EnvironmentFailedError
 
@@ -114,6 +114,7 @@ def profiles_of(
                 trace["allocated_bytes"],
                 trace["fences"],
                 flop=row.counters.get(FLOP, 0.0),
+                steps=row.counters.get(STEPS, 0.0),
             )
         )
     return profiles, missing

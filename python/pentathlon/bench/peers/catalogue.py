@@ -1,6 +1,6 @@
 """Which peers there are, and which problems they serve."""
 
-from pentathlon.bench.peers import resolve, stencil
+from pentathlon.bench.peers import iterate, resolve, stencil
 from pentathlon.bench.peers.tasks import Case, Definition
 
 TORCH_EAGER = "torch_eager"
@@ -23,6 +23,8 @@ _PEERS = {
 
 def make_case(problem: str, definition: Definition) -> Case:
     """A case of a problem that has peers."""
+    if "steps" in definition:
+        return iterate.make_case(definition)
     return resolve.make_case(definition) if problem == "resolve" else stencil.make_case(definition)
 
 

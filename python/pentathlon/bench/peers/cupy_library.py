@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import cupy
 from cupyx.scipy import ndimage
 
+from pentathlon.bench.peers.iterate import StepsCase
 from pentathlon.bench.peers.stencil import FilterCase, StencilCase
-from pentathlon.bench.peers.tasks import Case, DeviceArray, HostArray, Trial
+from pentathlon.bench.peers.tasks import Case, DeviceArray, HostArray, NotApplicableError, Trial
 
 # Spins for about a millisecond, in which the host queues the timed launches.
 _HOLD = """
@@ -31,6 +32,8 @@ class CupyLibrary:
     def prepare(self, peer: str, case: Case, inputs: Sequence[DeviceArray]) -> Trial:
         """Pick the function, and allocate what it lets a caller allocate."""
         note = f"CuPy {cupy.__version__}"
+        if isinstance(case, StepsCase):
+            raise NotApplicableError("only torch.compile is a peer for time steps")
         if isinstance(case, FilterCase):
             return Trial(_filter(case, *inputs), note)
         if not isinstance(case, StencilCase):

@@ -75,9 +75,10 @@ def check_and_time(workload: Workload, trial: Trial, mode: str) -> list[float]:
 
 
 def time_floor(workload: Workload, mode: str) -> float:
-    """The median time of a copy of half the task's bytes, which shows whether the device moved."""
+    """The median time of a copy of half a step's bytes, which shows whether the device moved."""
     library = workload.library
-    source = library.upload(np.ones(max(workload.task.bytes // 16, 1), np.int64))
+    step_bytes = workload.task.bytes // workload.task.steps
+    source = library.upload(np.ones(max(step_bytes // 16, 1), np.int64))
     target = source + 0
 
     def copy() -> None:

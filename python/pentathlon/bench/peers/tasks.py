@@ -24,11 +24,12 @@ class Task:
     inputs: Sequence[HostArray]
     expected: Sequence[HostArray]
     bound: float = 0.0
+    steps: int = 1
 
     @property
     def bytes(self) -> int:
         """Logical bytes read and written, as the floor counts them."""
-        return sum(array.nbytes for array in (*self.inputs, *self.expected))
+        return self.steps * sum(array.nbytes for array in (*self.inputs, *self.expected))
 
 
 class Case(Protocol):

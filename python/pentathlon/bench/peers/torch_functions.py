@@ -29,7 +29,7 @@ def resolve(case: ResolveCase, upload: Upload) -> Function:
     return keep_best
 
 
-def shifted_slices(case: StencilCase) -> Function:
+def shifted_slices(case: StencilCase, *, is_periodic: bool = False) -> Function:
     """One slice of the padded input for each place in the window, which a compiler can fuse."""
     places = list(product(*map(range, case.window)))
     padding = [reach for reach in reversed(case.halo) for _ in range(2)]
@@ -38,11 +38,15 @@ def shifted_slices(case: StencilCase) -> Function:
 
     def apply(array: DeviceArray) -> Sequence[DeviceArray]:
         depth, height, width = array.shape
-        padded = functional.pad(array, padding)
-        slices = [
-            padded[z : z + depth : step_z, y : y + height : step_y, x : x + width : step_x]
-            for z, y, x in places
-        ]
+        if is_periodic:
+            shifts = [[r - at for r, at in zip(case.halo, each, strict=True)] for each in places]
+            slices = [array.roll(each, (0, 1, 2)) for each in shifts]
+        else:
+            padded = functional.pad(array, padding)
+            slices = [
+                padded[z : z + depth : step_z, y : y + height : step_y, x : x + width : step_x]
+                for z, y, x in places
+            ]
         if not factors:
             return [reduce(torch.maximum, slices)]
         return [
@@ -51,6 +55,18 @@ def shifted_slices(case: StencilCase) -> Function:
             ).to(array.dtype)
             for each in factors
         ]
+
+    return apply
+
+
+def repeated(step: Function, steps: int) -> Function:
+    """Each call of `step` gets the outputs of the one before."""
+
+    def apply(*arrays: DeviceArray) -> Sequence[DeviceArray]:
+        fields: Sequence[DeviceArray] = arrays
+        for _ in range(steps):
+            fields = step(*fields)
+        return fields
 
     return apply
 

@@ -7,6 +7,7 @@ import torch
 
 from pentathlon.bench.peers import torch_functions
 from pentathlon.bench.peers.catalogue import CUDNN, TORCH_COMPILE
+from pentathlon.bench.peers.iterate import StepsCase
 from pentathlon.bench.peers.measuring import wall_time
 from pentathlon.bench.peers.resolve import ResolveCase
 from pentathlon.bench.peers.stencil import FilterCase, StencilCase
@@ -38,7 +39,12 @@ class TorchLibrary:
             raise NotApplicableError("only CuPy has a call for every large window")
         note = f"PyTorch {torch.__version__}"
         torch.backends.cudnn.enabled = peer == CUDNN
-        if peer == TORCH_COMPILE:
+        if isinstance(case, StepsCase):
+            if peer != TORCH_COMPILE:
+                raise NotApplicableError("only torch.compile is a peer for time steps")
+            function = torch_functions.repeated(self._compile(case, inputs, True), case.steps)
+            note += ", one compiled call for each step"
+        elif peer == TORCH_COMPILE:
             own_kernel = inputs[0].numel() >= _OWN_KERNEL_FROM
             function = self._compile(case, inputs, own_kernel)
             note += "" if own_kernel else ", compiled for any size"
@@ -58,6 +64,8 @@ class TorchLibrary:
     def _plain(self, case: Case) -> Function:
         if isinstance(case, ResolveCase):
             return torch_functions.resolve(case, self.upload)
+        if isinstance(case, StepsCase):
+            return torch_functions.shifted_slices(case.step, is_periodic=case.is_periodic)
         assert isinstance(case, StencilCase)
         return torch_functions.shifted_slices(case)
 

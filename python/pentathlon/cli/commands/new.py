@@ -17,6 +17,7 @@ _STARTERS = Path(__file__).parents[1] / "starters"
 _PROBLEM_OF_OPERATION = {
     "sort": "sort",
     "stencil": "stencil",
+    "iterate": "stencil",
     "resolve": "resolve",
     "extract": "domain",
     "fetch": "domain",

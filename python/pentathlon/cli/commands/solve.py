@@ -102,8 +102,8 @@ def run(args: argparse.Namespace) -> int:
         with runner.environment(binding | gpus.environment()), runner.errors_naming_files(args):
             variant = runner.Runner(path, args)
             for file in files:
-                taken = ["floor", *variant.variants_of(args.operation)]
-                sources.refuse_taken_name(file, args.operation, taken)
+                name = args.operation if getattr(args, "steps", None) is None else "iterate"
+                sources.refuse_taken_name(file, name, ["floor", *variant.variants_of(name)])
                 variant.kernels[file.stem] = linking.link(file, path.parent, [target]) / target
             outcome = job(variant)
     writing.write_all(outcome.writers)

@@ -15,8 +15,8 @@ from pentathlon.operations import stencil_types
 from pentathlon.operations.arrays import EXACT_IN_DOUBLE, magnitude
 from pentathlon.operations.gaussian import MAX_SIGMA, gaussian
 from pentathlon.operations.library import Variant
-from pentathlon.operations.stencil import Separable, stencilfun
-from pentathlon.support.errors import warn
+from pentathlon.operations.stencil import Separable, iterate, stencilfun
+from pentathlon.support.errors import BadInputError, warn
 
 #: From this many reads on, a CPU needs many minutes.
 _LONG_WORK = 10**12
@@ -36,6 +36,13 @@ def _sigmas(text: str) -> tuple[float, ...]:
     if not all(0 <= sigma <= MAX_SIGMA for sigma in sigmas):
         raise argparse.ArgumentTypeError(f"each sigma must be from 0 to {MAX_SIGMA:.0f}: {text!r}")
     return sigmas
+
+
+def _step_count(text: str) -> int:
+    count = _exact_number(text)
+    if not (count.is_finite() and 0 <= count < 2**63 and count == int(count)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(count)
 
 
 def _boundaries(text: str) -> tuple[str, ...]:
@@ -59,7 +66,13 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
         "--window", type=options.positive_numbers, metavar="W,...", help="the extents, for --op"
     )
     parser.add_argument(
-        "--shape", choices=("full", "same", "valid"), default="full", help="default: full"
+        "--shape", choices=("full", "same", "valid"), help="default: full, and with --steps same"
+    )
+    parser.add_argument(
+        "--steps",
+        type=_step_count,
+        metavar="N",
+        help="apply the stencil N times, each time to the last result",
     )
     parser.add_argument(
         "--stride",
@@ -134,7 +147,18 @@ def _blur(given: inputs.Input, array: Array, sigmas: tuple[float, ...]) -> Separ
     return gaussian(sigmas, np.float32 if array.dtype == np.float32 else np.float64)
 
 
+def _shape_of(args: argparse.Namespace) -> str:
+    if args.steps is None:
+        return str(args.shape or "full")
+    if args.shape not in (None, "same") or max(args.stride) > 1:
+        raise BadInputError(
+            "--steps keeps the input's extents, so it takes no --stride, and no --shape but same"
+        )
+    return "same"
+
+
 def _prepare(args: argparse.Namespace) -> Job:
+    shape = _shape_of(args)
     options.require_both_or_neither(args, "--op", "--window")
     writing.check_destination(args.out, writing.ARRAY_EXTENSIONS)
     given = inputs.read("input", args.input, is_matrix=len(args.window or args.gaussian or ()) > 1)
@@ -157,8 +181,8 @@ def _prepare(args: argparse.Namespace) -> Job:
     _refuse_if_crossed(given, window, is_stated)
     if not args.padding.is_zero() and "constant" not in args.boundary:
         warn("--padding has no effect, since no --boundary is constant")
-    if (reads := array.size * math.prod(window)) > _LONG_WORK and (
-        args.weights or args.op == "median"
+    if (reads := array.size * math.prod(window) * (args.steps or 1)) > _LONG_WORK and (
+        args.weights or args.steps or args.op == "median"
     ):
         warn(f"the {shape_text(window)} window reads {reads:.1e} elements, which takes long")
 
@@ -166,16 +190,28 @@ def _prepare(args: argparse.Namespace) -> Job:
         # One order in memory gives the same sums from every file. This one has the kernels for
         # fixed windows, which slide along the first axes.
         ordered = np.asarray(array, order="F" if array.ndim == 3 else "C")
-        how = (args.window, args.shape, args.stride, args.boundary, args.padding)
-        result = stencilfun(function, ordered, *how, variant=variant)
+        outside = (args.boundary, args.padding)
+        if args.steps is None:
+            how = f"shape {shape}"
+            result = stencilfun(
+                function, ordered, args.window, shape, args.stride, *outside, variant=variant
+            )
+        else:
+            how = f"after {args.steps:,} step{'s' * (args.steps != 1)}"
+            result = iterate(function, ordered, args.window, args.steps, *outside, variant=variant)
         if args.round and result.dtype.kind == "f":
             result = np.rint(result)
         return Outcome(
-            f"{inputs.describe(result)}, shape {args.shape}, {inputs.range_text(result)}",
+            f"{inputs.describe(result)}, {how}, {inputs.range_text(result)}",
             {args.out: writing.array_writer(args.out, "output", result)},
         )
 
     return job
 
 
-OPERATION = Operation("weigh or reduce each sliding window", "stencil", _add_arguments, _prepare)
+OPERATION = Operation(
+    "weigh or reduce each sliding window, once or for many steps",
+    "stencil",
+    _add_arguments,
+    _prepare,
+)

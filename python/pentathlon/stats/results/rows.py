@@ -19,6 +19,8 @@ NAIVE = "naive"
 FLOOR = "floor"
 # The only counter that does.
 FLOP = "flop"
+#: The counter of a case of time steps, whose floor is a copy for each.
+STEPS = "steps"
 
 # In a user's problem, the name of a case or a variant ends with its values, as in "teams:team=64".
 _PARAMETER = re.compile(r":([\w.-]+)=(-?[0-9]{1,19})(?=:|$)")

@@ -1,6 +1,6 @@
 """What to use on a machine, and how much is left to gain, in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pentathlon.stats.results.rows import AUTO, Row
@@ -97,14 +97,27 @@ def _peers(cases: Sequence[Ranking]) -> str:
     return f"Other code can be faster: {_some(parts)}." if parts else ""
 
 
-def _gain(cases: Sequence[Ranking]) -> str:
-    ratios = {
+def _winners_over_floor(cases: Sequence[Ranking], *, take_steps: bool) -> dict[str, float]:
+    return {
         each.case: ratio
         for each in cases
-        if (ratio := each.headline.over_floor(each.headline.contenders[0]))
+        if each.headline.takes_steps == take_steps
+        and (ratio := each.headline.over_floor(each.headline.contenders[0]))
     }
-    if not ratios:
-        return ""
+
+
+def _gain(cases: Sequence[Ranking]) -> str:
+    """A copy for each time step bounds no gain, so such cases get a sentence of their own."""
+    parts = []
+    if ratios := _winners_over_floor(cases, take_steps=False):
+        parts.append(_bound_on_gain(ratios))
+    if ratios := _winners_over_floor(cases, take_steps=True):
+        ends = dict.fromkeys(wording.multiple(end(ratios.values())) for end in (min, max))
+        parts.append(f"A time step takes {' to '.join(ends)} the time of a copy.")
+    return " ".join(parts)
+
+
+def _bound_on_gain(ratios: Mapping[str, float]) -> str:
     worst = max(ratios, key=ratios.__getitem__)
     near = sum(ratio <= _NEAR_THE_FLOOR for ratio in ratios.values())
     start, max_ratio = "At the largest sizes, the winner", wording.multiple(ratios[worst])

@@ -6,7 +6,16 @@ from functools import cached_property
 from itertools import groupby
 from statistics import median
 
-from pentathlon.stats.results.rows import AUTO, MODES, NAIVE, Row, other_mode, stem_of, survey_group
+from pentathlon.stats.results.rows import (
+    AUTO,
+    MODES,
+    NAIVE,
+    STEPS,
+    Row,
+    other_mode,
+    stem_of,
+    survey_group,
+)
 from pentathlon.stats.results.runs import Run
 from pentathlon.stats.verdicts.statistics import NEGLIGIBLE_US, can_tell_apart
 
@@ -56,6 +65,11 @@ class Point:
     def over_floor(self, row: Row) -> float | None:
         """A row's time as a multiple of the floor's."""
         return time_ratio(row, self.fastest("floor"))
+
+    @property
+    def takes_steps(self) -> bool:
+        """Whether the floor is a copy for each time step, which a kernel can beat by far."""
+        return any(row.counters.get(STEPS, 0) > 1 for row in self.rows)
 
     def speedup(self, row: Row) -> float | None:
         """How many times as fast as `naive` a row is."""

@@ -1,7 +1,7 @@
 """The tables of one run, which the terminal, Markdown and the report share."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from pentathlon.stats.results.rows import AUTO, BROKEN, Row, other_mode, stem_of
@@ -36,6 +36,7 @@ def summary(standings: Standings, mode: str, *hint: Text, detail: bool = False) 
         Heading(f"Winners on {run.machine}"),
         Text(f"Mode {mode}: {MEANING_OF_MODE[mode]}.", "quiet"),
         winners(standings, mode),
+        *(Text(each, "quiet") for each in floor_notes(standings.in_mode(mode))),
         *section("Winners by size", winners_by_size(standings, mode)),
         *section(AUTO_LAG_TITLE, lags),
         *section(parameters.TITLE, parameters.best_values(standings.in_mode(mode))),
@@ -50,6 +51,11 @@ def summary(standings: Standings, mode: str, *hint: Text, detail: bool = False) 
     blocks += section("Wrong or failed", untimed_rows(run, *BROKEN))
     blocks += [Heading("In all"), *(Text(each, "caution") for each in run.warnings), tally(run)]
     return [*blocks, *hint, *own_kernels.summary(standings, mode)]
+
+
+def floor_notes(rankings: Iterable[Ranking]) -> list[str]:
+    """What a reader must know to make sense of these cases' multiples of the floor."""
+    return [wording.FLOOR_OF_STEPS] if any(each.headline.takes_steps for each in rankings) else []
 
 
 def winners(standings: Standings, mode: str) -> Table:

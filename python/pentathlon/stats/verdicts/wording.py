@@ -6,6 +6,9 @@ from itertools import groupby
 from pentathlon.stats.results.rows import Row
 
 ABSENT = "–"
+FLOOR_OF_STEPS = (
+    "For time steps the floor is a copy for each step. Fused steps move less, so may take under 1×."
+)
 
 
 def figure(value: float) -> str:

@@ -70,15 +70,9 @@ class Floor : public Workload {
   Traffic traffic() override { return traffic_; }
 
   Trial prepare(const std::string& method) override {
-    if (method == "kernel") return {[this] { return launch<1>("kernel"); }};
-    if (method == "unrolled kernel") return {[this] { return launch<4>("unrolled kernel"); }};
-    return {[this]() -> std::string_view {
-      if (traffic_.fill) {
-        to_.fill(0);
-        return "memset";
-      }
-      to_.copy_from(from_);
-      return "memcpy";
+    return {[this, method] {
+      for (std::int64_t step = 1; step < traffic_.steps; ++step) move(method);
+      return move(method);
     }};
   }
 
@@ -92,6 +86,17 @@ class Floor : public Workload {
   }
 
  private:
+  std::string_view move(std::string_view method) const {
+    if (method == "kernel") return launch<1>("kernel");
+    if (method == "unrolled kernel") return launch<4>("unrolled kernel");
+    if (traffic_.fill) {
+      to_.fill(0);
+      return "memset";
+    }
+    to_.copy_from(from_);
+    return "memcpy";
+  }
+
   template <int Depth>
   std::string_view launch(std::string_view name) const {
     using Kernel = Move<Depth>;

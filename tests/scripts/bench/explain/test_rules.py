@@ -139,3 +139,11 @@ def test_the_report_draws_a_roofline_and_refuses_a_damaged_file(pentathlon, tmp_
     saved.write_text(saved.read_text().replace('"waves": 40', '"waves": "many"'))
     ended = pentathlon("report", run, "--out", "page.html")
     assert (ended.returncode, saved.name in ended.stderr) == (2, True)
+
+
+def test_fused_steps_below_their_floor_are_not_taken_for_bound_by_memory():
+    single = replace(profile("naive", 104, launches=8), steps=8)
+    fused = replace(profile("fused", 25, launches=2, bandwidth_share=0.4, issue_share=0.7), steps=8)
+    winner, loser = limiters.judged([single, fused])
+    assert (winner.limiter, loser.limiter) == ("instructions", "bandwidth")
+    assert "1.04× the time of a copy for each step" in loser.sentence

@@ -18,11 +18,11 @@ def bench(build_dir):
 def cases(bench):
     """Each case with a definition by name, as its binary describes it at some sizes."""
 
-    def describe(problem, sizes):
+    def describe(problem, sizes, operation_number=0):
         program = bench(problem)
-        (operation,) = program.description["operations"]
+        operation = program.description["operations"][operation_number]
         names = [case["name"] for case in operation["cases"] if "definition" in case]
-        assert len(names) >= 7
+        assert len(names) >= 6
         return {name: program.describe_case(name, sizes) for name in names}
 
     return describe

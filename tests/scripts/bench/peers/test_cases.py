@@ -78,3 +78,15 @@ def test_each_case_moves_as_many_bytes_as_the_suites(bench, cases, problem):
     for name, described in cases(problem, [6]).items():
         task = make_case(problem, described["definition"]).task(6, 1)
         assert task.bytes == entries[name]["bytes"], name
+
+
+def test_the_reference_of_time_steps_equals_single_steps(cases):
+    for described in cases("stencil", [6000], 1).values():
+        case = make_case("stencil", described["definition"])
+        task = case.task(6000, 1)
+        field = task.inputs[0].astype(float)
+        for _ in range(case.steps):
+            mode = "wrap" if case.is_periodic else "constant"
+            field = ndimage.correlate(field, case.step.weights[0], mode=mode)
+        assert np.abs(task.expected[0] - field).max() <= task.bound / 2
+        assert task.bytes == 2 * case.steps * task.inputs[0].nbytes

@@ -12,6 +12,7 @@ PLANTED = Path(__file__).with_name("planted.cpp")
 FIRST_CASES = {
     "sort": ("sort", "1,1000"),
     "stencil": ("stencil", "1,1000"),
+    "iterate": ("stencil", "1,1000"),
     "resolve": ("resolve", "1,100"),
     "extract": ("domain", "1,1000"),
     "fetch": ("domain", "1,16"),

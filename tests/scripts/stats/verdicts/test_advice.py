@@ -31,3 +31,14 @@ def test_a_lead_of_under_a_microsecond_is_no_win(tmp_path):
     choice, gain = found.sentences
     assert "no variant is clearly" in choice
     assert "little is left to gain" in gain
+
+
+def test_a_floor_of_time_steps_is_explained_and_bounds_no_gain(pentathlon, tmp_path):
+    steps = {"counters": {"steps": 96}}
+    rows = [row("floor", 400), row("auto", 100, **steps), row("naive", 420, **steps)]
+    run = write_run(tmp_path / "run", rows)
+    (found,) = advice(Standings(load_run(run)), "cold")
+    assert found.sentences[-1] == "A time step takes 0.250× the time of a copy."
+    assert "a copy for each step" in " ".join(pentathlon("compare", run).stdout.split())
+    assert pentathlon("report", run, "--out", tmp_path / "page.html").returncode == 0
+    assert "a copy for each step" in (tmp_path / "page.html").read_text()

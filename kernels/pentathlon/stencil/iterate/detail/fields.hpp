@@ -63,6 +63,15 @@ struct Fields {
   template <int I>
   using Type = decltype(part<I>(std::declval<Element>()));
 
+  template <int I>
+  static PENTATHLON_INLINE void set_part(Element& element, const Type<I>& value) {
+    if constexpr (Problem::is_zip) {
+      static_cast<stencil::Item<I, Type<I>>&>(element).value = value;
+    } else {
+      element = value;
+    }
+  }
+
   /// The element whose parts are `read(Index<I>())`.
   template <class Read>
   static PENTATHLON_INLINE Element gather(const Read& read) {

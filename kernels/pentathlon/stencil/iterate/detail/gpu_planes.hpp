@@ -17,6 +17,7 @@ template <class Problem, class Shape, class Team>
 class GpuPlanes {
   using Fields = steps::Fields<Problem>;
   using Results = typename Problem::Results;
+  using Corner = stencil::Point<int, 2>;
   static constexpr int across = Shape::value.across;
   static constexpr int down = Shape::value.down;
   static constexpr int columns = Shape::value.columns;
@@ -57,47 +58,33 @@ class GpuPlanes {
     });
   }
 
+  /// A tile that streams loads its next plane into registers, while it takes steps on the others.
   PENTATHLON_INLINE void fetch(const Plane& plane) {
-    each_thread([&](int thread, Own& own) {
-      const auto start = run_start(thread);
-      const int at[2] = {origin(0) + start[0], origin(1) + start[1]};
-      const TileAxis& along = sweep_.axes[run_axis];
-      const TileAxis& beside = sweep_.axes[1 - run_axis];
-      const bool is_padding = plane.is_padding || beside.is_padding(at[1 - run_axis]);
-      const auto load = [&](int index) {
-        const int other = beside.index(at[1 - run_axis]);
-        return Fields::gather([&](auto field) {
+    fetched_ = plane;
+    if constexpr (radius_z > 0) {
+      each_thread([&](int thread, Own& own) {
+        for_each_index<0, Fields::count>([&](auto field) {
           constexpr int i = decltype(field)::value;
-          return element_at<typename Fields::template Type<i>>(sweep_.template field<i>(is_odd_).at(
-              run_axis == 0 ? index : other, run_axis == 0 ? other : index, plane.index));
+          load<i>(thread,
+                  [&](int k, auto value) { Fields::template set_part<i>(own.fetched[k], value); });
         });
-      };
-      const int first = at[run_axis];
-      if (!is_padding && first >= 0 && first + (cells - 1) * run_step < along.extent) {
-        PENTATHLON_UNROLL
-        for (int k = 0; k < cells; ++k) own.fetched[k] = load(first + k * run_step);
-      } else {
-        PENTATHLON_UNROLL
-        for (int k = 0; k < cells; ++k) {
-          own.fetched[k] = sweep_.problem.padding;
-          if (is_padding || along.is_padding(first + k * run_step)) continue;
-          own.fetched[k] = load(along.index(first + k * run_step));
-        }
-      }
-    });
+      });
+    }
   }
 
   /// No barrier comes first: only this thread's `store` may still have read these cells.
   PENTATHLON_INLINE void commit(int changing, int staying) {
     each_thread([&](int thread, Own& own) {
-      const auto start = run_start(thread);
       for_each_index<0, Fields::count>([&](auto field) {
         constexpr int i = decltype(field)::value;
-        auto* run =
-            plane<i>(i < Fields::changing ? changing : staying) + offset(start[0], start[1]);
-        PENTATHLON_UNROLL
-        for (int k = 0; k < cells; ++k)
-          run[run_offset(k)] = Fields::template part<i>(own.fetched[k]);
+        auto* run = run_in<i>(i < Fields::changing ? changing : staying, thread);
+        if constexpr (radius_z == 0) {
+          load<i>(thread, [&](int k, auto value) { run[run_offset(k)] = value; });
+        } else {
+          PENTATHLON_UNROLL
+          for (int k = 0; k < cells; ++k)
+            run[run_offset(k)] = Fields::template part<i>(own.fetched[k]);
+        }
       });
     });
     backend::team_barrier(team_);
@@ -128,25 +115,21 @@ class GpuPlanes {
 
   PENTATHLON_INLINE void store(int slot, int z) {
     each_thread([&](int thread, Own& /*own*/) {
-      const auto start = run_start(thread);
-      const int at[2] = {origin(0) + start[0], origin(1) + start[1]};
-      const auto is_output = [&](int axis, int further) {
-        const int begin = sweep_.axes[axis].begin(tile_[axis]);
-        return stencil::within(at[axis] - begin + further,
-                               sweep_.axes[axis].end(tile_[axis]) - begin);
-      };
-      if (!is_output(1 - run_axis, 0)) return;
+      const auto at = run_start(thread);
+      const TileAxis(&axes)[3] = sweep_.axes;
+      const std::uint32_t stored =
+          run_within(at, {{axes[0].begin(tile_[0]), axes[1].begin(tile_[1])}},
+                     {{axes[0].end(tile_[0]), axes[1].end(tile_[1])}});
       for_each_index<0, Fields::changing>([&](auto field) {
         constexpr int i = decltype(field)::value;
         const Field to = sweep_.template field<i>(!is_odd_);
-        const auto* run = plane<i>(slot) + offset(start[0], start[1]);
+        const auto* run = run_in<i>(slot, thread);
+        typename Fields::template Type<i> values[cells];
         PENTATHLON_UNROLL
-        for (int k = 0; k < cells; ++k) {
-          const auto value = run[run_offset(k)];
-          if (!is_output(run_axis, k * run_step)) continue;
-          element_at<typename Fields::template Type<i>>(
-              to.at(at[0] + (1 - run_axis) * k * run_step, at[1] + run_axis * k, z)) = value;
-        }
+        for (int k = 0; k < cells; ++k) values[k] = run[run_offset(k)];
+        for_each_address(to, at, z, stored, [&](int k, char* address) {
+          element_at<typename Fields::template Type<i>>(address) = values[k];
+        });
       });
     });
   }
@@ -178,12 +161,81 @@ class GpuPlanes {
     return (y % rows * columns + x % columns) * slab + y / rows * across + x / columns;
   }
 
-  static PENTATHLON_INLINE stencil::Point<int, 2> run_start(int thread) {
-    return {{thread % width, thread / width * cells}};
+  /// The position in the array of the first cell of a thread's run.
+  PENTATHLON_INLINE Corner run_start(int thread) const {
+    return {{origin(0) + thread % width, origin(1) + thread / width * cells}};
+  }
+
+  template <int I>
+  PENTATHLON_INLINE auto* run_in(int slot, int thread) const {
+    return plane<I>(slot) + offset(thread % width, thread / width * cells);
   }
 
   static PENTATHLON_INLINE int run_offset(int k) {
     return run_axis == 1 ? offset(0, k) : offset(k * run_step, 0);
+  }
+
+  /// A bit for each cell of the run from `at` that lies in the rectangle from `begin` up to `end`.
+  static PENTATHLON_INLINE std::uint32_t run_within(const Corner& at, const Corner& begin,
+                                                    const Corner& end) {
+    const auto before = [&](int limit) {
+      const int count = support::ceil_div(support::max(limit - at[run_axis], 0), run_step);
+      return count >= cells ? ~0U : (1U << count) - 1;
+    };
+    constexpr int other = 1 - run_axis;
+    const bool is_beside = !stencil::within(at[other] - begin[other], end[other] - begin[other]);
+    return is_beside ? 0 : before(end[run_axis]) & ~before(begin[run_axis]);
+  }
+
+  /// Calls `visit(k, address)` for each cell of the run from `at` that has a bit in `wanted`.
+  template <class Visit>
+  static PENTATHLON_INLINE void for_each_address(const Field& field, const Corner& at, int z,
+                                                 std::uint32_t wanted, const Visit& visit) {
+    char* first = backend::opaque(field.at(at[0], at[1], z));
+    const int stride = backend::opaque(field.stride[run_axis]);
+    wanted = opaque_bits(wanted);
+    PENTATHLON_UNROLL
+    for (int k = 0; k < cells; ++k) {
+      char* address = backend::opaque(first + std::int64_t{stride} * (k * run_step));
+      if ((wanted >> k & 1U) != 0) visit(k, address);
+    }
+  }
+
+  /// Otherwise the compiler would keep a register for each bit.
+  static PENTATHLON_INLINE std::uint32_t opaque_bits(std::uint32_t bits) {
+    return static_cast<std::uint32_t>(backend::opaque(static_cast<int>(bits)));
+  }
+
+  /// Calls `take(k, value)` for each cell of a thread's run in field `I` of the fetched plane. Any
+  /// cell outside the array gets the padding, unless its axis is periodic.
+  template <int I, class Take>
+  PENTATHLON_INLINE void load(int thread, const Take& take) const {
+    using T = typename Fields::template Type<I>;
+    const Field from = sweep_.template field<I>(is_odd_);
+    const TileAxis& along = sweep_.axes[run_axis];
+    const TileAxis& beside = sweep_.axes[1 - run_axis];
+    const Corner extents{{sweep_.axes[0].extent, sweep_.axes[1].extent}};
+    Corner at = run_start(thread);
+    if (Problem::has_edges && beside.is_periodic())
+      at[1 - run_axis] = beside.index(at[1 - run_axis]);
+    const T padding = Fields::template part<I>(sweep_.problem.padding);
+    T values[cells];
+    PENTATHLON_UNROLL
+    for (int k = 0; k < cells; ++k) values[k] = padding;
+    const auto load_from = [&](int shift) {
+      Corner first = at;
+      first[run_axis] += shift;
+      const std::uint32_t inside = run_within(first, Corner(), extents);
+      for_each_address(from, first, fetched_.index, fetched_.is_padding ? 0 : inside,
+                       [&](int k, char* address) { values[k] = element_at<T>(address); });
+    };
+    load_from(0);
+    if (Problem::has_edges && along.is_periodic()) {
+      if (at[run_axis] < 0) load_from(along.extent);
+      if (at[run_axis] + (cells - 1) * run_step >= along.extent) load_from(-along.extent);
+    }
+    PENTATHLON_UNROLL
+    for (int k = 0; k < cells; ++k) take(k, values[k]);
   }
 
   /// Calls `visit(in registers, in the slot, is_rim)` for each cell of a patch's changing fields.
@@ -226,7 +278,21 @@ class GpuPlanes {
   }
 
   PENTATHLON_INLINE void compute(int thread, Own& own, const Step<radius_z>& step) const {
-    Results made[cells];
+    // The compiler drops the elements that no window reads. With a plain array behind the windows,
+    // it also finds the function's loops short enough to unroll.
+    constexpr int wide = columns + 2 * radius_x;
+    constexpr int high = rows + 2 * radius_y;
+    typename Problem::Value around[2 * radius_z + 1][high][wide];
+    PENTATHLON_UNROLL
+    for (int z = 0; z <= 2 * radius_z; ++z) {
+      PENTATHLON_UNROLL
+      for (int y = 0; y < high; ++y) {
+        PENTATHLON_UNROLL
+        for (int x = 0; x < wide; ++x) {
+          around[z][y][x] = read(thread, own, step, x - radius_x, y - radius_y, z);
+        }
+      }
+    }
     PENTATHLON_UNROLL
     for (int cell = 0; cell < cells; ++cell) {
       const int x = cell % columns;
@@ -234,17 +300,14 @@ class GpuPlanes {
       const auto position = sweep_.position(
           sweep_.axes[0].index(origin(0) + thread % across * columns + x),
           sweep_.axes[1].index(origin(1) + thread / across * rows + y), step.plane.index);
-      made[cell] = sweep_.problem.evaluate(position, [&](const typename Problem::Offset& tap) {
-        return read(thread, own, step, x + tap[0] - before_of<Problem, 0>,
-                    y + tap[1] - before_of<Problem, 1>, plane_of<Problem>(tap));
+      own.patch[cell] = sweep_.problem.evaluate(position, [&](const typename Problem::Offset& tap) {
+        return around[plane_of<Problem>(tap)][y + tap[1] + radius_y - before_of<Problem, 1>]
+                     [x + tap[0] + radius_x - before_of<Problem, 0>];
       });
     }
-    PENTATHLON_UNROLL
-    for (int cell = 0; cell < cells; ++cell) own.patch[cell] = made[cell];
     const std::uint32_t padded = step.plane.is_padding ? ~0U : own.padded;
     if (padded == 0) return;
-    // Without `opaque`, the compiler would keep a register for each bit.
-    const auto bits = static_cast<std::uint32_t>(backend::opaque(static_cast<int>(padded)));
+    const std::uint32_t bits = opaque_bits(padded);
     for_each_index<0, Fields::changing>([&](auto field) {
       constexpr int i = decltype(field)::value;
       PENTATHLON_UNROLL
@@ -312,6 +375,7 @@ class GpuPlanes {
   stencil::Point<int, 3> tile_;
   bool is_odd_;
   bool has_ghosts_;
+  Plane fetched_{};
   backend::PerThread<Own, threads> own_;
 };
 

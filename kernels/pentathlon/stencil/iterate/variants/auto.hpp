@@ -33,14 +33,12 @@ struct Auto : support::AutoVariant {
   }
 
  private:
-  /// `stencil` shares work among the windows of a median and of a separable function, and fused
-  /// steps would not. A large window is bound by its arithmetic, which fusing only adds to.
+  /// A large window is bound by its arithmetic, which fusing only adds to. Leaving it out here
+  /// saves the time to compile it.
   template <class Call>
   static constexpr bool may_fuse() {
-    using Problem = typename Call::Problem;
-    return Fused::unsupported<Call>() == nullptr && detail::stencil::kind_of<Problem>.taps <= 125 &&
-           stencil_variants::Ranks::unsupported<typename Call::Single>() != nullptr &&
-           !detail::stencil::filter::is_separable<typename Problem::Function>;
+    return Fused::unsupported<Call>() == nullptr &&
+           detail::stencil::kind_of<typename Call::Problem>.taps <= 125;
   }
 
   static bool pays(const detail::steps::Job& job, const detail::steps::Plan& plan) {

@@ -5,6 +5,8 @@
 // last. ../plan.hpp picks the depth.
 
 #include <pentathlon/stencil/iterate/detail/passes.hpp>
+#include <pentathlon/stencil/variants/ranks.hpp>
+#include <pentathlon/stencil/variants/separable.hpp>
 #include <pentathlon/support/variant.hpp>
 
 namespace pentathlon::iterate_variants {
@@ -16,7 +18,12 @@ struct Fused : support::Variant {
 
   template <class Call>
   static constexpr const char* unsupported() {
-    return detail::steps::refusal_to_fuse<typename Call::Exec, typename Call::Problem>();
+    using Problem = typename Call::Problem;
+    if (stencil_variants::Ranks::unsupported<typename Call::Single>() == nullptr ||
+        detail::stencil::filter::is_separable<typename Problem::Function>) {
+      return "single steps share work among this function's windows, and fused ones would not";
+    }
+    return detail::steps::refusal_to_fuse<typename Call::Exec, Problem>();
   }
 
   template <class Call>
