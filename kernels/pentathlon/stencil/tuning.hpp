@@ -119,31 +119,73 @@ struct Patches {
 /// What the parts of `iterate` cost one SM or CPU core, in nanoseconds.
 struct StepCosts {
   double launch;
-  /// To move a byte from memory or to it, and the same for fields of up to `cache_bytes` in all.
+  /// To move a byte from memory or to it; the least for that, for each compute unit that shares the
+  /// memory; and the same for fields of up to `cache_bytes` in all.
   double byte;
+  double shared_byte;
   double cached_byte;
   double cache_bytes;
-  /// For each byte of an element: a tap of the window, and passing a result on to the next step.
+  /// For each byte of an element: a tap of the window, passing a result on to the next step, and
+  /// putting it into a tile or taking it out.
   double tap;
   double exchange;
+  double staging;
   /// What a step of a tile costs besides its cells, for each plane and for each row.
   double plane;
   double row;
+  /// What a single step costs besides its taps: for a cell under a window of two axes and of three,
+  /// and for the edges of a row.
+  double single_cell[2];
+  double single_row;
+  /// How much of the lesser of a single step's moves and arithmetic the greater does not hide.
+  double exposed;
   /// Fused steps must promise to be this many times as fast as single ones.
   double min_gain = 1.15;
 };
 
+constexpr StepCosts gpu_step_costs() {
+  StepCosts costs{};
+  costs.launch = 3000;
+  costs.byte = 0.043;
+  costs.cached_byte = 0.025;
+  costs.cache_bytes = 24e6;
+  costs.tap = 0.0007;
+  costs.exchange = 0.002;
+  costs.plane = 60;
+  costs.single_cell[0] = costs.single_cell[1] = 0.13;
+  return costs;
+}
+
+constexpr StepCosts host_step_costs() {
+  StepCosts costs{};
+  costs.launch = 2000;
+  costs.byte = 0.05;
+  costs.shared_byte = 0.008;
+  costs.cached_byte = 0.02;
+  costs.cache_bytes = 16e6;
+  costs.tap = 0.008;
+  costs.exchange = 0.012;
+  costs.staging = 0.035;
+  costs.plane = 30;
+  costs.row = 8;
+  costs.single_cell[0] = 0.05;
+  costs.single_cell[1] = 0.5;
+  costs.single_row = 18;
+  costs.exposed = 0.4;
+  return costs;
+}
+
 struct GpuSteps {
   /// A call takes the first shape that fits, from the list for its axes.
   Patches lines[4] = {{256, 1, 16, 1, 2}, {256, 1, 8, 1, 2}, {256, 1, 4, 1, 2}, {128, 1, 2, 1, 2}};
-  Patches flat[4] = {{16, 16, 8, 4, 2}, {16, 16, 4, 4, 2}, {16, 16, 4, 2, 2}, {16, 16, 2, 2, 2}};
+  Patches flat[4] = {{32, 8, 4, 8, 2}, {16, 16, 4, 4, 2}, {16, 16, 4, 2, 2}, {16, 16, 2, 2, 2}};
   Patches deep[4] = {{16, 32, 4, 2, 1}, {16, 16, 4, 2, 1}, {16, 16, 2, 2, 1}, {16, 8, 2, 2, 1}};
   /// The most registers for the changing fields of a patch, and the most taps in all its windows.
   int patch_words = 64;
   int patch_taps = 1300;
   /// A shape for three axes should have room for this many steps.
   int deep_steps = 3;
-  StepCosts costs{3000, 0.043, 0.025, 24e6, 0.0008, 0.008, 60, 0};
+  StepCosts costs = gpu_step_costs();
   /// What `resident` pays in place of a launch.
   double grid_barrier = 1500;
 };
@@ -152,7 +194,7 @@ struct HostSteps {
   int tile_bytes = 512 * 1024;
   /// The planner tries tiles of this width, and of twice, four times and so on.
   int min_width = 64;
-  StepCosts costs{2000, 0.1, 0.03, 2e6, 0.004, 0.01, 30, 12};
+  StepCosts costs = host_step_costs();
 };
 
 struct GpuStencil {

@@ -112,18 +112,24 @@ struct Job {
 
   double byte_cost() const {
     const double bytes = cells() * (2 * kind.changing_bytes + kind.staying_bytes);
-    return bytes <= costs.cache_bytes ? costs.cached_byte : costs.byte;
+    if (bytes <= costs.cache_bytes) return costs.cached_byte;
+    return support::max(costs.byte, costs.shared_byte * compute_units);
   }
 
-  /// It counts every tap of the window, since nothing tells which ones the function reads.
-  double arithmetic_cost() const { return costs.tap * kind.taps * support::max(kind.widest, 4); }
+  /// Nothing tells which taps the function reads, so this is halfway between a star and all.
+  double arithmetic_cost() const {
+    const int star = 1 + 2 * (kind.radius[0] + kind.radius[1] + kind.radius[2]);
+    return costs.tap * (star + kind.taps) / 2 * support::max(kind.widest, 4);
+  }
 
   /// What a call of `stencil` for each step would cost, with the copy after an odd number.
   double cost_of_single_steps() const {
     const double moves = (2 * kind.changing_bytes + kind.staying_bytes) * byte_cost();
-    const double step =
-        costs.launch + cells() * support::max(moves, arithmetic_cost()) / compute_units;
-    return static_cast<double>(steps + steps % 2) * step;
+    const double work = arithmetic_cost() + costs.single_cell[kind.is_deep() ? 1 : 0] +
+                        costs.single_row / extents[0];
+    const double cell = support::max(moves, work) + costs.exposed * support::min(moves, work);
+    return (static_cast<double>(steps) + static_cast<double>(steps % 2)) *
+           (costs.launch + cells() * cell / compute_units);
   }
 };
 
@@ -142,7 +148,7 @@ inline Cut cut_axis(const Job& job, int axis, int depth, int room, int min_tiles
     // Tiles that end within a sector of memory write it twice.
     const int sector = support::max(32 / job.kind.widest, 1);
     const int aligned = support::min(support::ceil_div(outputs, sector), most / sector) * sector;
-    if (aligned >= outputs - outputs / 24) outputs = aligned;
+    if (aligned > 0 && support::ceil_div(extent, aligned) <= tiles + tiles / 24) outputs = aligned;
   }
   return {support::ceil_div(extent, outputs), outputs, halo, false};
 }
@@ -156,7 +162,7 @@ inline void price(const Job& job, Plan& plan, double width, double height) {
   const double written = static_cast<double>(cuts[0].outputs) * cuts[1].outputs * cuts[2].outputs;
   const double moves =
       (read * (kind.changing_bytes + kind.staying_bytes) + written * kind.changing_bytes) *
-      job.byte_cost();
+      (job.byte_cost() + job.costs.staging);
   const double cell = job.arithmetic_cost() + job.costs.exchange * 4 * kind.words;
   const double plane = job.costs.plane + height * (job.costs.row + width * cell);
   const double step = plane * (cuts[2].outputs + cuts[2].halo);

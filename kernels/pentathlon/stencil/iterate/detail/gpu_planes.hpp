@@ -30,6 +30,7 @@ class GpuPlanes {
   static constexpr int radius_x = radius_of<Problem, 0>;
   static constexpr int radius_y = radius_of<Problem, 1>;
   static constexpr int radius_z = radius_of<Problem, 2>;
+  static constexpr int newest = 2 * radius_z;
   /// To load and store, a thread takes a run of `cells` cells along this axis, this far apart.
   static constexpr int run_axis = height > 1 ? 1 : 0;
   static constexpr int run_step = height > 1 ? 1 : threads;
@@ -72,8 +73,10 @@ class GpuPlanes {
     }
   }
 
-  /// No barrier comes first: only this thread's `store` may still have read these cells.
+  /// Only this thread's `store` may still have read these cells. The plane shows to the team after
+  /// the next barrier, which must come before it is one of a step's older planes.
   PENTATHLON_INLINE void commit(int changing, int staying) {
+    if (has_hidden_plane_) barrier();
     each_thread([&](int thread, Own& own) {
       for_each_index<0, Fields::count>([&](auto field) {
         constexpr int i = decltype(field)::value;
@@ -87,19 +90,27 @@ class GpuPlanes {
         }
       });
     });
-    backend::team_barrier(team_);
     if (has_ghosts_) copy_ghosts<Fields::count>(changing, staying);
+    has_hidden_plane_ = true;
   }
 
+  /// The result overwrites the window's oldest plane. So that one barrier serves, the older planes
+  /// are read before it, and the newest, which other threads have just written, after it.
   PENTATHLON_INLINE void advance(const Step<radius_z>& step) {
+    const bool is_out_of_order = Problem::has_edges && step.reads_ghosts;
+    backend::PerThread<Around, threads> around;
+    if (is_out_of_order) barrier();
+    each_thread([&](int thread, Own& own) { read<0, newest>(thread, own, step, around[thread]); });
+    barrier();
     each_thread([&](int thread, Own& own) {
-      if (!step.follows_on || has_ghosts_) {
-        for_each_value(thread, own, step.changing[2 * radius_z],
+      if (step.is_first || is_out_of_order || has_ghosts_) {
+        for_each_value(thread, own, step.changing[newest],
                        [](auto& held, const auto& shared, bool /*is_rim*/) { held = shared; });
       }
-      compute(thread, own, step);
+      read<newest, newest + 1>(thread, own, step, around[thread]);
+      compute(thread, own, step.plane, around[thread]);
     });
-    backend::team_barrier(team_);
+    if (radius_z == 0 || is_out_of_order) barrier();
     each_thread([&](int thread, Own& own) {
       for_each_value(thread, own, step.target, [](const auto& held, auto& shared, bool is_rim) {
         if (is_rim || radius_z > 0) shared = held;
@@ -109,11 +120,11 @@ class GpuPlanes {
         if (!is_rim) shared = held;
       });
     });
-    backend::team_barrier(team_);
     if (has_ghosts_ && step.later > 0) copy_ghosts<Fields::changing>(step.target, 0);
   }
 
   PENTATHLON_INLINE void store(int slot, int z) {
+    barrier();
     each_thread([&](int thread, Own& /*own*/) {
       const auto at = run_start(thread);
       const TileAxis(&axes)[3] = sweep_.axes;
@@ -143,6 +154,17 @@ class GpuPlanes {
     /// The offset of a ghost in the upper half, and of its source in the lower; or 0.
     std::uint32_t ghosts[ghosts_each > 0 ? ghosts_each : 1];
   };
+
+  /// A patch and the cells that its windows reach. The compiler drops those that none reads. With a
+  /// plain array behind the windows, it also finds the function's loops short enough to unroll.
+  struct Around {
+    typename Problem::Value at[newest + 1][rows + 2 * radius_y][columns + 2 * radius_x];
+  };
+
+  PENTATHLON_INLINE void barrier() {
+    backend::team_barrier(team_);
+    has_hidden_plane_ = false;
+  }
 
   template <class Visit>
   PENTATHLON_INLINE void each_thread(const Visit& visit) {
@@ -192,16 +214,17 @@ class GpuPlanes {
   static PENTATHLON_INLINE void for_each_address(const Field& field, const Corner& at, int z,
                                                  std::uint32_t wanted, const Visit& visit) {
     char* first = backend::opaque(field.at(at[0], at[1], z));
-    const int stride = backend::opaque(field.stride[run_axis]);
+    const std::uint64_t stride = opaque_bits(field.stride[run_axis]);
     wanted = opaque_bits(wanted);
     PENTATHLON_UNROLL
     for (int k = 0; k < cells; ++k) {
-      char* address = backend::opaque(first + std::int64_t{stride} * (k * run_step));
+      char* address = backend::opaque(first + stride * (k * run_step));
       if ((wanted >> k & 1U) != 0) visit(k, address);
     }
   }
 
-  /// Otherwise the compiler would keep a register for each bit.
+  /// Otherwise the compiler would keep a register for each bit of a mask, or each multiple of a
+  /// stride.
   static PENTATHLON_INLINE std::uint32_t opaque_bits(std::uint32_t bits) {
     return static_cast<std::uint32_t>(backend::opaque(static_cast<int>(bits)));
   }
@@ -257,8 +280,8 @@ class GpuPlanes {
   /// The element at `x` and `y` from the corner of a thread's patch, in plane `z` of the window.
   /// Past the tile's edge it is some other cell's, so that the function sees only values that
   /// belong to the field.
-  PENTATHLON_INLINE auto read(int thread, const Own& own, const Step<radius_z>& step, int x, int y,
-                              int z) const {
+  PENTATHLON_INLINE auto value_at(int thread, const Own& own, const Step<radius_z>& step, int x,
+                                  int y, int z) const {
     const int right = (x + radius_x * columns) / columns - radius_x;
     const int below = (y + radius_y * rows) / rows - radius_y;
     const int cell = (y - below * rows) * columns + x - right * columns;
@@ -270,42 +293,44 @@ class GpuPlanes {
     return sweep_.problem.preprocess(Fields::gather([&](auto field) {
       constexpr int i = decltype(field)::value;
       if constexpr (i < Fields::changing) {
-        if (z == 2 * radius_z && right == 0 && below == 0) return result<i>(own.patch[cell]);
+        if (z == newest && right == 0 && below == 0) return result<i>(own.patch[cell]);
       }
       return plane<i>(i < Fields::changing ? step.changing[z]
                                            : step.staying[z])[cell * slab + owner];
     }));
   }
 
-  PENTATHLON_INLINE void compute(int thread, Own& own, const Step<radius_z>& step) const {
-    // The compiler drops the elements that no window reads. With a plain array behind the windows,
-    // it also finds the function's loops short enough to unroll.
-    constexpr int wide = columns + 2 * radius_x;
-    constexpr int high = rows + 2 * radius_y;
-    typename Problem::Value around[2 * radius_z + 1][high][wide];
+  /// Fills the planes of `around` from `First` up to `End`.
+  template <int First, int End>
+  PENTATHLON_INLINE void read(int thread, const Own& own, const Step<radius_z>& step,
+                              Around& around) const {
     PENTATHLON_UNROLL
-    for (int z = 0; z <= 2 * radius_z; ++z) {
+    for (int z = First; z < End; ++z) {
       PENTATHLON_UNROLL
-      for (int y = 0; y < high; ++y) {
+      for (int y = 0; y < rows + 2 * radius_y; ++y) {
         PENTATHLON_UNROLL
-        for (int x = 0; x < wide; ++x) {
-          around[z][y][x] = read(thread, own, step, x - radius_x, y - radius_y, z);
+        for (int x = 0; x < columns + 2 * radius_x; ++x) {
+          around.at[z][y][x] = value_at(thread, own, step, x - radius_x, y - radius_y, z);
         }
       }
     }
+  }
+
+  PENTATHLON_INLINE void compute(int thread, Own& own, const Plane& plane,
+                                 const Around& around) const {
     PENTATHLON_UNROLL
     for (int cell = 0; cell < cells; ++cell) {
       const int x = cell % columns;
       const int y = cell / columns;
       const auto position = sweep_.position(
           sweep_.axes[0].index(origin(0) + thread % across * columns + x),
-          sweep_.axes[1].index(origin(1) + thread / across * rows + y), step.plane.index);
+          sweep_.axes[1].index(origin(1) + thread / across * rows + y), plane.index);
       own.patch[cell] = sweep_.problem.evaluate(position, [&](const typename Problem::Offset& tap) {
-        return around[plane_of<Problem>(tap)][y + tap[1] + radius_y - before_of<Problem, 1>]
-                     [x + tap[0] + radius_x - before_of<Problem, 0>];
+        return around.at[plane_of<Problem>(tap)][y + tap[1] + radius_y - before_of<Problem, 1>]
+                        [x + tap[0] + radius_x - before_of<Problem, 0>];
       });
     }
-    const std::uint32_t padded = step.plane.is_padding ? ~0U : own.padded;
+    const std::uint32_t padded = plane.is_padding ? ~0U : own.padded;
     if (padded == 0) return;
     const std::uint32_t bits = opaque_bits(padded);
     for_each_index<0, Fields::changing>([&](auto field) {
@@ -356,6 +381,7 @@ class GpuPlanes {
   /// For the first `Count` fields.
   template <int Count>
   PENTATHLON_INLINE void copy_ghosts(int changing, int staying) {
+    barrier();
     each_thread([&](int /*thread*/, Own& own) {
       for_each_index<0, Count>([&](auto field) {
         constexpr int i = decltype(field)::value;
@@ -366,7 +392,6 @@ class GpuPlanes {
         }
       });
     });
-    backend::team_barrier(team_);
   }
 
   const Sweep<Problem>& sweep_;
@@ -375,6 +400,7 @@ class GpuPlanes {
   stencil::Point<int, 3> tile_;
   bool is_odd_;
   bool has_ghosts_;
+  bool has_hidden_plane_ = false;
   Plane fetched_{};
   backend::PerThread<Own, threads> own_;
 };

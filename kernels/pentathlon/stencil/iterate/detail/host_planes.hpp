@@ -13,6 +13,9 @@ template <class Problem>
 class HostPlanes {
   using Fields = steps::Fields<Problem>;
   static constexpr int radius_z = radius_of<Problem, 2>;
+  static constexpr int wide = stencil::kind_of<Problem>.fixed[0];
+  static constexpr int high = stencil::kind_of<Problem>.fixed[1];
+  static constexpr int taps = kind_of<Problem>.taps;
 
  public:
   static constexpr int spare = 1;
@@ -176,14 +179,24 @@ class HostPlanes {
       });
       PENTATHLON_SIMD
       for (int k = 0; k < count; ++k) {
-        const auto read = [&](const typename Problem::Offset& tap) {
-          return problem.preprocess(Fields::gather([&](auto field) {
+        // With a plain array behind the window, g++ finds the function's loops short enough to
+        // unroll. It drops the elements that are not read.
+        typename Problem::Value window[taps];
+        for_each_index<0, taps>([&](auto number) {
+          constexpr int tap = decltype(number)::value;
+          window[tap] = problem.preprocess(Fields::gather([&](auto field) {
             constexpr int i = decltype(field)::value;
+            const void* corner = from[i][tap / (wide * high) + radius_z - before_of<Problem, 2>];
             return static_cast<const typename Fields::template Type<i>*>(
-                from[i][plane_of<Problem>(tap)])[tap[1] * pitch + tap[0] + k];
+                corner)[tap / wide % high * pitch + tap % wide + k];
           }));
-        };
-        auto made = problem.evaluate(sweep_.position(index_x + k, index_y, z), read);
+        });
+        auto made = problem.evaluate(
+            sweep_.position(index_x + k, index_y, z), [&](const typename Problem::Offset& tap) {
+              return window[tap[0] +
+                            wide *
+                                (tap[1] + (Problem::rank > 2 ? high * tap[Problem::rank - 1] : 0))];
+            });
         for_each_index<0, Fields::changing>([&](auto field) {
           constexpr int i = decltype(field)::value;
           static_cast<typename Fields::template Type<i>*>(to[i])[k] = result<i>(made);

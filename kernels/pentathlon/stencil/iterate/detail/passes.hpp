@@ -28,7 +28,8 @@ constexpr const char* refusal_to_fuse() {
   } else if constexpr (alignof(typename Problem::Element) > 16) {
     return "it serves elements that are aligned to 16 bytes at most";
   } else if constexpr (!backend::is_gpu<Exec>) {
-    return nullptr;
+    constexpr int max_taps = 7 * 7 * 7;
+    return kind_of<Problem>.taps <= max_taps ? nullptr : "the window has over 343 elements";
   } else if constexpr (!backend::fits_kernel_arguments<Sweep<Problem>>) {
     return "the function is too large for a kernel's arguments";
   } else {

@@ -29,8 +29,9 @@ struct Step {
   int target;
   /// The steps that follow in this pass.
   int later;
-  /// Whether the window's last plane is the result of the step just before.
-  bool follows_on;
+  bool is_first;
+  /// Whether the window reaches ghost planes. It then has its slots in another order.
+  bool reads_ghosts = false;
 };
 
 /// What the kernels of all passes are given.
@@ -110,14 +111,16 @@ PENTATHLON_INLINE void sweep_tile(const Sweep<Problem>& sweep, Planes& planes, i
     int slot = 0;
     PENTATHLON_GPU_NO_UNROLL
     for (int done = 0; done < depth; ++done, slot ^= Planes::spare) {
-      planes.advance(Step<0>{plane, {slot}, {0}, slot ^ Planes::spare, depth - done - 1, done > 0});
+      planes.advance(
+          Step<0>{plane, {slot}, {0}, slot ^ Planes::spare, depth - done - 1, done == 0});
     }
     planes.store(slot, tile);
   } else {
     const TileAxis& axis = sweep.axes[2];
     const auto plane_at = [&](int z) {
-      const bool is_far = axis.is_periodic() && !axis.contains(z);
-      return Plane{axis.index(is_far ? z % axis.extent : z), axis.is_padding(z)};
+      if (axis.contains(z)) return Plane{z, false};
+      const bool is_periodic = Problem::has_edges && axis.is_periodic();
+      return Plane{axis.index(is_periodic ? z % axis.extent : z), axis.is_padding(z)};
     };
     const auto back = [](int slot, int by, int slots) {
       return slot - by + (slot < by ? slots : 0);
@@ -140,13 +143,13 @@ PENTATHLON_INLINE void sweep_tile(const Sweep<Problem>& sweep, Planes& planes, i
         const int target = back(slot, 2 * radius + Planes::spare, sweep.changing_slots);
         // A plane of ghosts is never made: a step reads the plane that it would copy.
         if (!has_ghosts || axis.contains(made)) {
-          Step<radius> step{plane_at(made), {}, {}, target, depth - done - 1, done > 0};
+          Step<radius> step{plane_at(made), {}, {}, target, depth - done - 1, done == 0};
           PENTATHLON_UNROLL
           for (int k = 0; k <= 2 * radius; ++k) {
             int read = made + k - radius;
             if (has_ghosts && !axis.contains(read)) {
               read = sweep.problem.source(2, read);
-              step.follows_on = false;
+              step.reads_ghosts = true;
             }
             step.changing[k] = back(slot, made + radius - read, sweep.changing_slots);
             step.staying[k] = back(newest_staying, z - read, sweep.staying_slots);
