@@ -109,6 +109,8 @@ struct Patches {
   int columns;
   int rows;
   int teams;
+  /// The most registers that a window of the changing fields may take.
+  int max_window_words = 1 << 20;
 
   constexpr int threads() const { return across * down; }
   constexpr int cells() const { return columns * rows; }
@@ -139,6 +141,8 @@ struct StepCosts {
   double single_row;
   /// How much of the lesser of a single step's moves and arithmetic the greater does not hide.
   double exposed;
+  /// The factor on a fused step in a volume whose edges have ghosts.
+  double ghosts = 1;
   /// Fused steps must promise to be this many times as fast as single ones.
   double min_gain = 1.15;
 };
@@ -149,9 +153,10 @@ constexpr StepCosts gpu_step_costs() {
   costs.byte = 0.043;
   costs.cached_byte = 0.025;
   costs.cache_bytes = 24e6;
-  costs.tap = 0.0007;
+  costs.tap = 0.0011;
   costs.exchange = 0.002;
   costs.plane = 60;
+  costs.ghosts = 1.5;
   costs.single_cell[0] = costs.single_cell[1] = 0.13;
   return costs;
 }
@@ -163,7 +168,7 @@ constexpr StepCosts host_step_costs() {
   costs.shared_byte = 0.008;
   costs.cached_byte = 0.02;
   costs.cache_bytes = 16e6;
-  costs.tap = 0.008;
+  costs.tap = 0.011;
   costs.exchange = 0.012;
   costs.staging = 0.035;
   costs.plane = 30;
@@ -177,9 +182,21 @@ constexpr StepCosts host_step_costs() {
 
 struct GpuSteps {
   /// A call takes the first shape that fits, from the list for its axes.
-  Patches lines[4] = {{256, 1, 16, 1, 2}, {256, 1, 8, 1, 2}, {256, 1, 4, 1, 2}, {128, 1, 2, 1, 2}};
-  Patches flat[4] = {{32, 8, 4, 8, 2}, {16, 16, 4, 4, 2}, {16, 16, 4, 2, 2}, {16, 16, 2, 2, 2}};
-  Patches deep[4] = {{16, 32, 4, 2, 1}, {16, 16, 4, 2, 1}, {16, 16, 2, 2, 1}, {16, 8, 2, 2, 1}};
+  Patches lines[5] = {{256, 1, 16, 1, 2},
+                      {256, 1, 8, 1, 2},
+                      {256, 1, 4, 1, 2},
+                      {256, 1, 2, 1, 2},
+                      {128, 1, 2, 1, 2}};
+  Patches flat[5] = {{32, 8, 4, 8, 3, 9},
+                     {32, 8, 4, 8, 2},
+                     {16, 16, 4, 4, 2},
+                     {16, 16, 4, 2, 2},
+                     {16, 16, 2, 2, 2}};
+  Patches deep[5] = {{16, 8, 4, 4, 3, 27},
+                     {16, 32, 4, 2, 1},
+                     {16, 16, 4, 2, 1},
+                     {16, 16, 2, 2, 1},
+                     {16, 8, 2, 2, 1}};
   /// The most registers for the changing fields of a patch, and the most taps in all its windows.
   int patch_words = 64;
   int patch_taps = 1300;

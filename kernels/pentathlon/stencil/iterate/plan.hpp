@@ -27,6 +27,8 @@ struct StepKind {
   int words = 0;
   int widest = 0;
   bool is_line = false;
+  /// Whether the function seems to read its whole window.
+  bool is_dense = false;
 
   constexpr bool is_deep() const { return radius[2] > 0; }
 
@@ -50,6 +52,12 @@ constexpr int slab_of(const tuning::Patches& shape, const StepKind& kind) {
   return shape.threads() + (kind.widest > 4 ? 16 : 32) / shape.columns;
 }
 
+/// The shared memory of one of the teams on an SM. Where a team may have little, several such fit.
+constexpr int share_of(const tuning::Patches& shape, int team_bytes) {
+  return support::max(team_bytes / shape.teams - 1024 * (shape.teams - 1),
+                      support::min(team_bytes, 40 * 1024));
+}
+
 /// The tile for a GPU whose teams may have `team_bytes`. It has no threads if none fits.
 constexpr tuning::Patches patches_for(const StepKind& kind, int team_bytes,
                                       const tuning::GpuSteps& table) {
@@ -59,12 +67,11 @@ constexpr tuning::Patches patches_for(const StepKind& kind, int team_bytes,
     if (shape.width() <= 2 * kind.radius[0] || shape.height() <= 2 * kind.radius[1] ||
         shape.cells() * kind.words > table.patch_words ||
         shape.cells() * kind.taps > table.patch_taps ||
+        kind.taps * kind.words > shape.max_window_words ||
         cells * kind.cell_bytes(1, 0) > team_bytes) {
       continue;
     }
-    // Where a team may have little, an SM has room for several such teams.
-    const int share = support::max(team_bytes / shape.teams, support::min(team_bytes, 40 * 1024));
-    if (cells * kind.cell_bytes(table.deep_steps, 0) <= share) return shape;
+    if (cells * kind.cell_bytes(table.deep_steps, 0) <= share_of(shape, team_bytes)) return shape;
     smallest = shape;
   }
   return smallest;
@@ -107,6 +114,7 @@ struct Job {
   /// The memory of a tile.
   int tile_bytes;
   tuning::StepCosts costs;
+  bool has_ghosts = false;
 
   double cells() const { return static_cast<double>(extents[0]) * extents[1] * extents[2]; }
 
@@ -116,10 +124,11 @@ struct Job {
     return support::max(costs.byte, costs.shared_byte * compute_units);
   }
 
-  /// Nothing tells which taps the function reads, so this is halfway between a star and all.
+  /// Nothing tells which taps the function reads. Unless it is dense, it is most often a star.
   double arithmetic_cost() const {
     const int star = 1 + 2 * (kind.radius[0] + kind.radius[1] + kind.radius[2]);
-    return costs.tap * (star + kind.taps) / 2 * support::max(kind.widest, 4);
+    const double taps = kind.is_dense ? kind.taps : star + (kind.taps - star) / 6.0;
+    return costs.tap * taps * support::max(kind.widest, 4);
   }
 
   /// What a call of `stencil` for each step would cost, with the copy after an odd number.
@@ -154,7 +163,8 @@ inline Cut cut_axis(const Job& job, int axis, int depth, int room, int min_tiles
 }
 
 /// Sets the plan's cost. Each step of a tile computes `width` x `height` cells of a plane.
-inline void price(const Job& job, Plan& plan, double width, double height) {
+/// Where several `teams` share a compute unit, one computes while another waits for memory.
+inline void price(const Job& job, Plan& plan, double width, double height, int teams = 1) {
   const StepKind& kind = job.kind;
   const Cut(&cuts)[3] = plan.cuts;
   if (plan.tiles() == 0 || plan.tiles() > std::numeric_limits<int>::max()) return;
@@ -165,10 +175,14 @@ inline void price(const Job& job, Plan& plan, double width, double height) {
       (job.byte_cost() + job.costs.staging);
   const double cell = job.arithmetic_cost() + job.costs.exchange * 4 * kind.words;
   const double plane = job.costs.plane + height * (job.costs.row + width * cell);
-  const double step = plane * (cuts[2].outputs + cuts[2].halo);
-  const auto waves = static_cast<double>(support::ceil_div(plan.tiles(), job.compute_units));
-  plan.cost = static_cast<double>(plan.passes) * (job.costs.launch + waves * moves) +
-              static_cast<double>(plan.steps) * waves * step;
+  const double step = plane * (cuts[2].outputs + cuts[2].halo) *
+                      (kind.is_deep() && job.has_ghosts ? job.costs.ghosts : 1);
+  const auto passes = static_cast<double>(plan.passes);
+  const double steps = step * static_cast<double>(plan.steps) / passes;
+  const std::int64_t waves = support::ceil_div(plan.tiles(), job.compute_units);
+  const auto together = static_cast<double>(support::min<std::int64_t>(teams, waves));
+  const double hidden = support::min(moves, steps) * (1 - 1 / together);
+  plan.cost = passes * (job.costs.launch + static_cast<double>(waves) * (moves + steps - hidden));
 }
 
 /// The cheapest plan that `try_depth(plan, keep)` passes to `keep`. It gets a plan with the passes
@@ -205,14 +219,16 @@ void for_each_split(const Job& job, std::int64_t tiles, const Visit& visit) {
 
 inline Plan plan_for_gpu(const Job& job, const tuning::Patches& shape) {
   return cheapest_plan(job, [&](Plan plan, const auto& keep) {
+    const bool has_choice = job.kind.is_deep() && plan.depth > 1;
+    const int room = has_choice ? share_of(shape, job.tile_bytes) : job.tile_bytes;
     plan.plane_cells = shape.cells() * slab_of(shape, job.kind);
-    if (plan.plane_cells * job.kind.cell_bytes(plan.depth, 0) > job.tile_bytes) return false;
+    if (plan.plane_cells * job.kind.cell_bytes(plan.depth, 0) > room) return false;
     plan.cuts[0] = cut_axis(job, 0, plan.depth, shape.width(), 1);
     plan.cuts[1] = cut_axis(job, 1, plan.depth, shape.height(), 1);
     const std::int64_t columns = std::int64_t{plan.cuts[0].tiles} * plan.cuts[1].tiles;
     for_each_split(job, job.kind.is_deep() ? columns : 0, [&](int parts) {
       plan.cuts[2] = cut_axis(job, 2, plan.depth, std::numeric_limits<int>::max(), parts);
-      price(job, plan, shape.width(), shape.height());
+      price(job, plan, shape.width(), shape.height(), shape.teams);
       keep(plan);
     });
     return columns > 0;

@@ -115,6 +115,10 @@ struct Fields {
     kind.words = (... + (Is < changing ? support::ceil_div<int>(sizeof(Type<Is>), 4) : 0));
     ((kind.widest = support::max<int>(kind.widest, sizeof(Type<Is>))), ...);
     kind.is_line = Problem::caller_rank == 1;
+    // A function with a View, or with room for a weight for each tap, is taken to use them all.
+    using Function = typename Problem::Function;
+    kind.is_dense = !std::is_trivially_copyable_v<Function> ||
+                    static_cast<std::int64_t>(sizeof(Function)) >= 4 * function.taps;
     return kind;
   }
 

@@ -68,6 +68,8 @@ Job job_of(const Call& call) {
           table.costs};
   for (int axis = 0; axis < Problem::rank; ++axis) {
     job.extents[axis] = static_cast<int>(call.forth.extents[axis]);
+    const Boundary mode = call.forth.edges[axis].mode();
+    job.has_ghosts = job.has_ghosts || (mode != Boundary::constant && mode != Boundary::wrap);
   }
   return job;
 }
