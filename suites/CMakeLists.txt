@@ -7,7 +7,7 @@ endif()
 
 add_custom_target(benchmarks)
 
-# libpentathlon.so holds the C interface and each problem's operations, and exports only the former.
+# libpentathlon.so holds the C interface and each problem's operations, and exports the former.
 set(exports ${PROJECT_SOURCE_DIR}/src/capi/exports.map)
 add_library(library SHARED ${PROJECT_SOURCE_DIR}/src/library.cpp)
 pentathlon_compile_plainly(library)

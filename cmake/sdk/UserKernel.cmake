@@ -37,6 +37,18 @@ endif()
 target_link_libraries(user_kernel PUBLIC ${PENTATHLON_SDK_KOKKOS_KERNELS} Kokkos::kokkos)
 
 set(sdk "${PROJECT_SOURCE_DIR}")
+# With no problem, the file is a traced Python function. It uses the Kokkos inside libpentathlon,
+# which comes first for that reason. Its integers wrap, as NumPy's do.
+if(NOT PROBLEMS)
+  if(NOT Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(user_kernel PRIVATE -g0 -fwrapv -fno-math-errno)
+  endif()
+  add_library(traced MODULE)
+  set_target_properties(traced PROPERTIES PREFIX "" SUFFIX "")
+  target_link_options(traced PRIVATE ${PENTATHLON_SDK_LINK_OPTIONS})
+  target_link_libraries(traced PRIVATE "${sdk}/../libpentathlon.so" user_kernel)
+endif()
+
 foreach(problem IN LISTS PROBLEMS)
   add_executable(bench_${problem})
   target_link_options(bench_${problem} PRIVATE ${PENTATHLON_SDK_LINK_OPTIONS})

@@ -8,12 +8,14 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pentathlon import ndimage
     from pentathlon.operations.domain import extract, fetch, insert
     from pentathlon.operations.library import NotApplicableError, backend
     from pentathlon.operations.resolve import resolve
     from pentathlon.operations.sort import argsort, sort
     from pentathlon.operations.stencil import Separable, iterate, stencilfun
     from pentathlon.operations.visibility import visibility
+    from pentathlon.tracing.symbols import where
 
 __all__ = [
     "NotApplicableError",
@@ -24,18 +26,29 @@ __all__ = [
     "fetch",
     "insert",
     "iterate",
+    "ndimage",
     "resolve",
     "sort",
     "stencilfun",
     "visibility",
+    "where",
 ]
+
+
+_MODULES = (
+    *(f"operations.{each}" for each in ("library", "domain", "resolve", "sort", "stencil")),
+    "operations.visibility",
+    "tracing.symbols",
+)
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    for module in ("library", "domain", "resolve", "sort", "stencil", "visibility"):
-        names = vars(importlib.import_module(f"pentathlon.operations.{module}"))
+    if name == "ndimage":
+        return importlib.import_module("pentathlon.ndimage")
+    for module in _MODULES:
+        names = vars(importlib.import_module(f"pentathlon.{module}"))
         globals().update({each: names[each] for each in __all__ if each in names})
     return globals()[name]
 

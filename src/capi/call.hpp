@@ -44,6 +44,10 @@ struct Types {
             name_of(harness::element_type_of<Rest>())...};
   }
 
+  static std::vector<harness::ElementType> types() {
+    return {harness::element_type_of<First>(), harness::element_type_of<Rest>()...};
+  }
+
   /// Returns `visit(T{})` for the type of a tensor that `Call::tensor` has checked.
   template <class Visit>
   static auto with_type_of(const Tensor& tensor, const Visit& visit) {

@@ -8,6 +8,8 @@
 #include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/integer_range.hpp"
 #include "suites/stencil/iterate/workload.hpp"
+#include "suites/stencil/shapes.hpp"
+#include "suites/stencil/traced.hpp"
 #include "suites/stencil/workload.hpp"
 
 namespace stencil_suite {
@@ -21,32 +23,11 @@ using Elements =
     capi::Types<std::uint8_t, std::uint16_t, float, double, std::int64_t, std::uint64_t>;
 using Weights = capi::Types<float, double, std::int64_t>;
 
-constexpr int max_rank = 3;
-
-/// The library has lower limits, but the output's extents are needed before it is called.
-Numbers positive(const Numbers& numbers, const char* name) {
-  for (std::size_t axis = 0; axis < numbers.size(); ++axis) {
-    require(numbers[axis] >= 1 && numbers[axis] <= std::int64_t{1} << 62, '`', name,
-            "`: must be from 1 to 2^62 on each axis, but is ", numbers[axis], " on axis ", axis);
-  }
-  return numbers;
-}
-
-Numbers window_of(const Call& call) {
-  if (call.has("window")) return positive(call.integers("window", max_rank), "window");
-  const Tensor& weights = call.tensor("weights", 1, max_rank);
-  require(weights.size() > 0, "`weights`: has shape ", capi::extents_text(weights.extents),
-          ", but a window needs at least one element");
-  return weights.extents;
-}
-
-/// One value stands for every axis.
-template <class T>
-std::vector<T> for_each_axis(std::vector<T> values, const char* name, std::size_t rank) {
-  require(values.size() == 1 || values.size() == rank, '`', name, "`: has ", values.size(),
-          " values; give one, or one for each of the ", rank, " axes of `x` and its window");
-  values.resize(rank, T(values[0]));
-  return values;
+Shapes shapes_of(const Call& call) {
+  require(call.has("window") ? !call.has("weights") && call.has("op") != call.has("vectors")
+                             : call.has("weights") && !call.has("op") && !call.has("vectors"),
+          "give either `weights`, or `window` and one of `op` and `vectors`");
+  return Shapes(call);
 }
 
 /// On an axis of n elements, a window of 2n + 1 covers them all from anywhere. Whatever it has
@@ -63,57 +44,6 @@ void require_window_near_array(const Geometry& geometry, bool is_weighted) {
           "`x`: the window is so much larger than this array that it would read ", reads,
           " elements of padding alone; the limit is ", max_reads);
 }
-
-/// All of a call but its function.
-struct Shapes {
-  /// With the rank of the result.
-  Tensor input;
-  capi::AxisOrder order;
-  /// In that order.
-  Geometry geometry;
-
-  explicit Shapes(const Call& call) : input(call.tensor("x", 1, max_rank)) {
-    require(call.has("window") ? !call.has("weights") && call.has("op") != call.has("vectors")
-                               : call.has("weights") && !call.has("op") && !call.has("vectors"),
-            "give either `weights`, or `window` and one of `op` and `vectors`");
-    Numbers window = window_of(call);
-    const int rank = std::max(input.rank(), static_cast<int>(window.size()));
-    input = input.padded_to(rank);
-    window.resize(rank, 1);
-    const Numbers strides = for_each_axis(
-        call.has("stride") ? positive(call.integers("stride", max_rank), "stride") : Numbers{1},
-        "stride", rank);
-    const std::vector<int> boundaries = for_each_axis(
-        call.has("boundary")
-            ? call.choices("boundary", {"constant", "nearest", "wrap", "reflect", "mirror"})
-            : std::vector{0},
-        "boundary", rank);
-
-    // An empty array may get an error that names an axis, so its axes keep their numbers.
-    order = input.size() > 0 ? input.memory_order() : capi::column_major(rank);
-    if (call.has("steps")) {
-      geometry.steps = call.integer("steps");
-      require(geometry.steps >= 0, "`steps`: must be 0 or more, but is ", call.integer("steps"));
-    } else {
-      geometry.shape = static_cast<Shape>(call.choice("shape", {"full", "same", "valid"}));
-    }
-    for (int place = 0; place < rank; ++place) {
-      const int axis = order[place];
-      geometry.input[place] = input.extents[axis];
-      geometry.window[place] = window[axis];
-      geometry.stride[place] = strides[axis];
-      geometry.boundary[place] = static_cast<Boundary>(boundaries[axis]);
-    }
-  }
-
-  Numbers result_extents() const {
-    const Extents output = geometry.output();
-    Numbers extents(order.size());
-    for (std::size_t place = 0; place < order.size(); ++place)
-      extents[order[place]] = output[place];
-    return extents;
-  }
-};
 
 template <class T>
 FixedWindows<T> fixed_windows_of(Reduction reduction) {
@@ -180,7 +110,7 @@ Function<T> function_of(const Call& call, const Shapes& shapes) {
 
 template <class T>
 std::string_view run_on(Call& call) {
-  const Shapes shapes(call);
+  const Shapes shapes = shapes_of(call);
   const Function<T> function = function_of<T>(call, shapes);
   const capi::DeviceTensor output =
       call.output("out", shapes.input.type, shapes.result_extents(), shapes.order);
@@ -196,7 +126,7 @@ std::string_view run_on(Call& call) {
 template <class T>
 std::string_view iterate_on(Call& call) {
   require(call.has("steps"), "`steps`: must be given");
-  const Shapes shapes(call);
+  const Shapes shapes = shapes_of(call);
   StencilCall<T> stencil(shapes.geometry, function_of<T>(call, shapes));
   require_window_near_array(shapes.geometry, !call.has("op"));
   if constexpr (std::is_integral_v<T>) {
@@ -210,7 +140,7 @@ std::string_view iterate_on(Call& call) {
 
 template <class T>
 std::unique_ptr<harness::Workload> make_workload(const Call& call) {
-  const Shapes shapes(call);
+  const Shapes shapes = shapes_of(call);
   const Function<T> function = function_of<T>(call, shapes);
   if (shapes.geometry.steps) {
     return steps_workload(shapes.geometry, function,
@@ -254,6 +184,8 @@ extern "C" const bool pentathlon_stencil_operations = capi::add_operations(
                                       [&](auto zero) { return iterate_on<decltype(zero)>(call); });
       },
       workload_of,
-      "x"}});
+      "x"},
+     traced_stencil(),
+     traced_iterate()});
 
 }  // namespace stencil_suite

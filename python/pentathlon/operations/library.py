@@ -127,6 +127,9 @@ class Library:
             raise RuntimeError(f"cannot load {error}") from None
         description = json.loads(self._message(self._functions.pentathlon_describe()))
         atexit.register(self._functions.pentathlon_finalize)
+        #: With `stamp`, this tells one build of the library from all others.
+        self.path = path.resolve()
+        self.stamp = self.path.stat().st_size, self.path.stat().st_mtime_ns
         self.backend: str = description["backend"]
         self.operations: dict[str, Any] = description["operations"]
 

@@ -1,14 +1,16 @@
 """`stencilfun` and `iterate`."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays, stencil_types
 from pentathlon.operations.library import Arguments, Array, Variant, run
+from pentathlon.tracing import calls
 
 
 def _exact(padding: float | Decimal) -> Decimal:
@@ -58,6 +60,10 @@ def _weighted(
     return typed, np.array(weights.shape, np.int64), chosen
 
 
+def _modes(boundary: str | Sequence[str]) -> list[str]:
+    return [boundary] if isinstance(boundary, str) else [*map(str, np.ravel(boundary))]
+
+
 def _described(
     function: ArrayLike | Separable | str,
     x: Array,
@@ -67,7 +73,7 @@ def _described(
     padding: float | Decimal,
 ) -> tuple[stencil_types.Typed, Array, Arguments]:
     """The types, the window, and the arguments that `stencil` and `iterate` share."""
-    modes = [boundary] if isinstance(boundary, str) else [*map(str, np.ravel(boundary))]
+    modes = _modes(boundary)
     is_padded = shape != "valid" and "constant" in modes
     extents = None if window is None else arrays.integers("window", window)
     if isinstance(function, str):
@@ -88,8 +94,8 @@ def _described(
 
 
 def stencilfun(
-    function: ArrayLike | Separable | str,
-    x: ArrayLike,
+    function: ArrayLike | Separable | str | Callable[..., Any],
+    x: ArrayLike | tuple[ArrayLike, ...],
     window: int | Sequence[int] | None = None,
     shape: str = "full",
     stride: int | Sequence[int] = 1,
@@ -97,17 +103,24 @@ def stencilfun(
     padding: float | Decimal = 0,
     *,
     variant: Variant = "auto",
-    out: Array | None = None,
-) -> Array:
+    out: Any = None,
+) -> Any:
     """Apply `function` to each sliding window of `x`, which has rank 1 to 3.
 
     `function` is an array of weights, which are not flipped, `Separable` weights, or one of "sum",
     "min", "max" and "median" over `window`. Missing trailing extents are 1. `shape` is "full",
     "same" or "valid", and `boundary` has SciPy's names. Even windows are centred as Octave's
-    `conv2` centres them.
+    `conv2` centres them, which is one element away from SciPy's centre.
+
+    `function` may also be a Python function, which is traced and compiled. It gets a window of `x`,
+    or of each array if `x` is a tuple, and then any indices of the output that it asks for. If it
+    returns a tuple, the result and `out` are tuples of arrays.
     """
-    given = arrays.as_array("x", x)
     options: Arguments = {"shape": str(shape), "stride": arrays.integers("stride", stride)}
+    if callable(function):
+        options = {**options, "boundary": ",".join(_modes(boundary))}
+        return calls.call("stencil", function, x, window, _exact(padding), options, variant, out)
+    given = arrays.as_array("x", x)  # type: ignore[arg-type]
     typed, extents, shared = _described(function, given, window, shape, boundary, padding)
     arguments = {**shared, **options}
     if not typed.pads_with_nan:
@@ -125,28 +138,33 @@ def stencilfun(
 
 
 def iterate(
-    function: ArrayLike | Separable | str,
-    x: ArrayLike,
+    function: ArrayLike | Separable | str | Callable[..., Any],
+    x: ArrayLike | tuple[ArrayLike, ...],
     window: int | Sequence[int] | None = None,
     steps: int = 1,
     boundary: str | Sequence[str] = "constant",
     padding: float | Decimal = 0,
     *,
     variant: Variant = "auto",
-    out: Array | None = None,
-) -> Array:
+    out: Any = None,
+) -> Any:
     """Apply `stencilfun` with the shape "same" `steps` times, each time to the last result.
 
     All steps are taken in the type of the first one's result. `x` stays as it is, unless it is
-    `out` too.
+    `out` too. The results of a Python function replace the leading arrays of a tuple `x`, and
+    those are returned.
     """
-    given = arrays.as_array("x", x)
+    count = arrays.integers("steps", steps)
+    if callable(function):
+        options: Arguments = {"steps": count, "boundary": ",".join(_modes(boundary))}
+        return calls.call("iterate", function, x, window, _exact(padding), options, variant, out)
+    given = arrays.as_array("x", x)  # type: ignore[arg-type]
     typed, _, shared = _described(function, given, window, "same", boundary, padding)
     if typed.pads_with_nan or typed.is_shifted:
         raise ValueError(
             "`x`: has integers too large for steps with these weights and this `padding`; convert "
             "it to floats if rounded sums will do"
         )
-    arguments = {**shared, "steps": arrays.integers("steps", steps)}
+    arguments = {**shared, "steps": count}
     computed = typed.array.dtype
     return arrays.result_of("iterate", arguments, variant, computed, typed.result_type, out)

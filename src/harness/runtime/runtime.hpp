@@ -34,6 +34,8 @@ void swap_instances();
 
 /// The address of the execution space instance, for `TaskArguments::exec`.
 const void* exec_address();
+/// The same for `workspace()`.
+void* workspace_address();
 
 /// Whether this is a GPU build. It needs no Runtime.
 bool runs_on_gpu();

@@ -1,6 +1,7 @@
 // The cases of `iterate`. A size counts the cells of one field.
 
 #include "harness/suite/random.hpp"
+#include "harness/suite/survey.hpp"
 #include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/iterate/operation.hpp"
 #include "suites/stencil/iterate/step_functions.hpp"
@@ -152,6 +153,24 @@ harness::Case conduction_case(const Grid& grid) {
                           iterate_conduction, grid, 1, draw, update, bound);
 }
 
+/// A star on a plane or a block of any extents, for some number of steps.
+harness::Case draw_steps(Random& random, double bytes) {
+  const auto draw = [&](auto zero) {
+    using T = decltype(zero);
+    const int rank = static_cast<int>(random.between(2, 3));
+    const Grid grid{harness::draw_extents(random, bytes / sizeof(T), rank), Boundary::constant,
+                    random.between(8, 40)};
+    const std::string name =
+        harness::join("heat", 2 * rank + 1, "-f", 8 * sizeof(T), '-',
+                      harness::name_of(grid.largest), '-', grid.steps, "steps");
+    const harness::Case whole =
+        heat_case<T>(name, "", rank == 2 ? iterate_star5<T> : iterate_star7<T>, grid);
+    const auto make = [=](std::uint64_t seed) { return whole.make(grid.size(), seed); };
+    return with_task(harness::one_shape(name, "cells", grid.size(), make), whole.task);
+  };
+  return random.between(0, 1) == 0 ? draw(float{}) : draw(double{});
+}
+
 }  // namespace
 
 harness::Operation iterate_operation() {
@@ -179,7 +198,7 @@ harness::Operation iterate_operation() {
        heat_case<double>("heat7-f64", "96 7-point steps on a block of doubles",
                          iterate_star7<double>, block),
        conduction_case({{400, 400, 400}, Boundary::wrap})},
-      {},
+      {{"iterate", 4, draw_steps}},
       iterate_variant_summaries()};
 }
 

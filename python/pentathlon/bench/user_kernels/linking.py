@@ -8,8 +8,8 @@ import json
 import re
 import shutil
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -69,10 +69,7 @@ def link(file: Path, binaries: Path, targets: Sequence[str]) -> Path:
         raise BadInputError(
             f"{file} is CUDA, and this build is not; a file of Kokkos alone may end in .cpp"
         )
-    settings = cache.files_digest(
-        each for each in sdk.iterdir() if each.suffix in (".cmake", ".txt", ".in")
-    )
-    folder = cache.entry("kernels/kernel", [file, sdk, settings])
+    folder = cache.entry("kernels/kernel", [file, sdk, _settings_of(sdk)])
     waiting = f"Waiting for another command that is compiling {printable(file.name)}"
     with locked(folder.with_suffix(".lock"), lambda: say(waiting)) as lock:
         stamp = _Stamp()
@@ -105,6 +102,26 @@ def link(file: Path, binaries: Path, targets: Sequence[str]) -> Path:
             )
             write_whole(folder / "stamp", json.dumps(asdict(stamp)))
     return folder
+
+
+@contextmanager
+def traced_module(source: str, libraries: Path) -> Iterator[Path]:
+    """A module that calls the libpentathlon in `libraries`. It lasts until the block ends."""
+    sdk = _sdk_of(libraries)
+    folder = cache.entry("kernels/traced", [sdk, _settings_of(sdk)])
+    waiting = "Waiting for another process that is compiling a stencil function"
+    with locked(folder.with_suffix(".lock"), lambda: say(waiting)) as lock:
+        folder.mkdir(exist_ok=True)
+        shutil.rmtree(folder / "CMakeFiles" / "user_kernel.dir", ignore_errors=True)
+        file = folder / "user_kernel.cpp"
+        file.write_text(source)
+        _build(file, sdk, folder, ["traced"], lock)
+        yield folder / "traced"
+
+
+def _settings_of(sdk: Path) -> str:
+    files = (each for each in sdk.iterdir() if each.suffix in (".cmake", ".txt", ".in"))
+    return cache.files_digest(files)
 
 
 def _libraries_of(sdk: Path, target: str) -> str:

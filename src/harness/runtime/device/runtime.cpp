@@ -104,6 +104,8 @@ const void* exec_address() { return &exec(); }
 
 pentathlon::Workspace<Exec>& workspace() { return current_instance->workspace; }
 
+void* workspace_address() { return &workspace(); }
+
 void swap_instances() {
   if (!other_instance) other_instance = std::make_unique<Instance>();
   std::swap(current_instance, other_instance);

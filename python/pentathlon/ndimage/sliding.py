@@ -1,0 +1,109 @@
+"""Runs `stencilfun` as SciPy's filters need it: for any rank and origin, into any type."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pentathlon.operations.library import Array
+from pentathlon.operations.stencil import Separable, stencilfun
+
+_MAX_RANK = 3
+
+
+@dataclass(frozen=True)
+class Side:
+    """A window along one axis."""
+
+    extent: int = 1
+    before: int = 0
+    boundary: str = "constant"
+
+
+Window = Mapping[int, Side]
+"""By axis. The others have an extent of 1."""
+Function = str | Array | Mapping[int, Array]
+"""A name, weights with the window's axes in rising order, or a vector for each of them."""
+
+
+def _rounded(vector: Array, like: Array) -> Array:
+    """The least weights make up for the rounding of the others, so that a blur has no bias."""
+    rounded = vector.astype(like.dtype)
+    if np.isfinite(rounded).all() and (rounded > 0).all():
+        least = rounded == rounded.min()
+        rounded[least] += (vector.sum() - rounded.sum(dtype=float)) / least.sum()
+    return rounded
+
+
+def slide(function: Function, x: Array, window: Window, cval: float, out: Array | None) -> Array:
+    """The result has the type of `x`. It is `out` if the library can write that, and else new."""
+    if not 1 <= x.ndim <= _MAX_RANK:
+        return _slide_over_stack(function, x, window, cval)
+    sides = [window.get(axis, Side()) for axis in range(x.ndim)]
+    extents = [side.extent for side in sides]
+    given: str | Array | Separable
+    if isinstance(function, Mapping):
+        given = Separable(*(_rounded(function.get(k, np.ones(1)), x) for k in range(x.ndim)))
+    else:
+        given = function if isinstance(function, str) else function.astype(x.dtype).reshape(extents)
+    boundaries = [side.boundary for side in sides]
+    is_padded = any(side.boundary == "constant" and side.extent > 1 for side in sides)
+    outside = (boundaries, cval if is_padded else 0)
+    if all(side.before == (side.extent - 1) // 2 for side in sides):
+        direct = out if out is not None and out.dtype == x.dtype else None
+        same: Array = stencilfun(given, x, extents, "same", 1, *outside, out=direct)
+        return same
+    # The shape "full" has the outputs of every origin.
+    full: Array = stencilfun(given, x, extents, "full", 1, *outside)
+    firsts = [side.extent - 1 - side.before for side in sides]
+    return full[tuple(slice(at, at + n) for at, n in zip(firsts, x.shape, strict=True))]
+
+
+def _slide_over_stack(function: Function, x: Array, window: Window, cval: float) -> Array:
+    """Merges the axes that the window lacks into one."""
+    axes = sorted(axis for axis, side in window.items() if side.extent > 1 or len(window) == 1)
+    if len(axes) > _MAX_RANK:
+        if isinstance(function, Mapping) or (isinstance(function, str) and function != "median"):
+            for axis in axes:
+                part = function if isinstance(function, str) else {axis: function[axis]}
+                x = slide(part, x, {axis: window[axis]}, cval, None)
+            return x
+        raise NotImplementedError(f"a window may extend along {_MAX_RANK} axes, not {len(axes)}")
+    last = range(x.ndim - len(axes), x.ndim)
+    moved = np.moveaxis(x, axes, last)
+    stack = moved.reshape(-1, *(x.shape[axis] for axis in axes))
+    first = 1 if len(axes) < _MAX_RANK else 0
+    places = dict(enumerate(axes, first))
+    if isinstance(function, Mapping):
+        gain = math.prod(vector.item() for axis, vector in function.items() if axis not in axes)
+        function = {place: function[axis] for place, axis in places.items()}
+        function = {**function, 0: function.get(0, np.ones(1)) * gain}
+    sides = {place: window[axis] for place, axis in places.items()}
+    if first:
+        result = slide(function, stack, sides, cval, None)
+    else:
+        result = np.stack([slide(function, each, sides, cval, None) for each in stack])
+    return np.moveaxis(result.reshape(moved.shape), last, axes)
+
+
+def deliver(result: Array, output: Array) -> Array:
+    """Casts as C does: an integer drops the fraction, and wraps if the result does not fit."""
+    if result is output:
+        return output
+    with np.errstate(invalid="ignore", over="ignore"):
+        if result.dtype.kind == "f" and output.dtype.kind in "biu":
+            if output.dtype == np.uint64:
+                result = np.where(
+                    result < 0, result.astype(np.int64).astype(np.uint64), result.astype(np.uint64)
+                )
+            else:
+                result = result.astype(np.int32 if output.itemsize < 4 else np.int64)
+        np.copyto(output, result, casting="unsafe")
+    return output
+
+
+def as_floats(x: Array, output: Array) -> Array:
+    """In single precision if that is what goes in and comes out, and else in double."""
+    is_single = all(each.dtype.kind == "f" and each.itemsize == 4 for each in (x, output))
+    return x.astype(np.float32 if is_single else np.float64, copy=False)

@@ -1,0 +1,1 @@
+"""Turns a Python function of a window into a compiled C++ functor."""

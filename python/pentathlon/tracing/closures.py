@@ -1,0 +1,96 @@
+"""What a function closes over: its tables, and whether any of it has changed since its trace."""
+
+import types
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pentathlon.tracing.symbols import has_symbols, look_up, where
+
+#: Comparing a larger array would take about as long as tracing again.
+_MAX_COMPARED_BYTES = 1 << 16
+_FIXED_MODULES = ("numpy", "math", "pentathlon")
+
+
+class _Table(np.ndarray[Any, Any]):
+    """An array that may be indexed by symbols."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if has_symbols(index):
+            return look_up(self, index if isinstance(index, tuple) else (index,))
+        return super().__getitem__(index)
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for each in code.co_consts:
+        if isinstance(each, types.CodeType):
+            yield from _names(each)
+
+
+def _globals_of(function: types.FunctionType) -> dict[str, Any]:
+    known = function.__globals__
+    return {name: known[name] for name in _names(function.__code__) if name in known}
+
+
+def _is_empty(cell: types.CellType) -> bool:
+    return cell == types.CellType()
+
+
+def with_tables(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A copy of a function, in which the arrays that it names may be indexed by symbols."""
+    if not isinstance(function, types.FunctionType):
+        return function
+
+    def table(value: Any) -> Any:
+        return value.view(_Table) if type(value) is np.ndarray else value
+
+    def cell_for(cell: types.CellType) -> types.CellType:
+        is_array = not _is_empty(cell) and type(cell.cell_contents) is np.ndarray
+        return types.CellType(table(cell.cell_contents)) if is_array else cell
+
+    named = {name: table(each) for name, each in _globals_of(function).items()}
+    has_tables = any(isinstance(each, _Table) for each in named.values())
+    copy = types.FunctionType(
+        function.__code__,
+        function.__globals__ | named if has_tables else function.__globals__,
+        function.__name__,
+        tuple(map(table, function.__defaults__ or ())),
+        tuple(map(cell_for, function.__closure__ or ())),
+    )
+    copy.__kwdefaults__ = {
+        key: table(each) for key, each in (function.__kwdefaults__ or {}).items()
+    }
+    return copy
+
+
+class _UnknownStateError(Exception):
+    pass
+
+
+def state_of(function: Callable[..., Any]) -> Hashable | None:
+    """Equal for two functions that trace alike. None if that cannot be told."""
+    try:
+        return _state(function, 4)
+    except _UnknownStateError:
+        return None
+
+
+def _state(value: Any, depth: int) -> Hashable:
+    if value is None or value is where or isinstance(value, str | np.ufunc):
+        return value
+    if isinstance(value, int | float | np.generic):
+        return type(value), value.tobytes() if isinstance(value, np.generic) else repr(value)
+    if isinstance(value, types.ModuleType) and value.__name__ in _FIXED_MODULES:
+        return value.__name__
+    if type(value) is np.ndarray and value.nbytes <= _MAX_COMPARED_BYTES and value.dtype != object:
+        return value.dtype, value.shape, value.tobytes()
+    if depth and type(value) in (tuple, list):
+        return tuple(_state(each, depth - 1) for each in value)
+    if depth and isinstance(value, types.FunctionType) and not vars(value):
+        cells = [each.cell_contents for each in value.__closure__ or () if not _is_empty(each)]
+        named = _globals_of(value) | (value.__kwdefaults__ or {})
+        held = (*cells, *(value.__defaults__ or ()), *named.values())
+        return value.__code__, tuple(named), *(_state(each, depth - 1) for each in held)
+    raise _UnknownStateError
