@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+endif()
 project(
   Pentathlon
   VERSION 1.0.0

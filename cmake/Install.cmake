@@ -44,7 +44,8 @@ if(PROJECT_IS_TOP_LEVEL)
                                 PATH_VARS include_dir)
 endif()
 
-if(PENTATHLON_BENCHMARKS)
+# A wheel has the Python package and the command in places of its own.
+if(PENTATHLON_BENCHMARKS AND NOT SKBUILD)
   install(PROGRAMS scripts/pentathlon TYPE BIN)
   install(DIRECTORY python/pentathlon DESTINATION ${CMAKE_INSTALL_DATADIR}/pentathlon
           PATTERN __pycache__ EXCLUDE)

@@ -12,11 +12,12 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import NoReturn
 
-from pentathlon.setup import interpreter
+from pentathlon.setup import interpreter, toolchain
 from pentathlon.support import console, disk
 from pentathlon.support.errors import (
     EXIT_BAD_INPUT,
     EXIT_ENVIRONMENT,
+    EXIT_FINE,
     EXIT_INTERRUPTED,
     CommandError,
 )
@@ -103,9 +104,12 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     first = arguments[0] if arguments else None
-    # These two serve CMake and CTest, and are not for users.
+    # These three serve CMake and CTest, and are not for users.
     if first == "--python":
         interpreter.run_with_all_modules(arguments[1:])
+    if first == "--default-preset":
+        print(toolchain.default_preset()[0])
+        return EXIT_FINE
     if first == "--provision":
         from pentathlon.setup import provision
 

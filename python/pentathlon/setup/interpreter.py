@@ -33,8 +33,12 @@ print(*(name for name in sys.argv[1:] if importlib.util.find_spec(name)))
 """
 
 
+def _is_fixed() -> bool:
+    return layout.IS_WHEEL or bool(os.environ.get(_OVERRIDE))
+
+
 def _candidates() -> list[str]:
-    if os.environ.get(_OVERRIDE):
+    if _is_fixed():
         return [sys.executable]
     on_path = [str(Path(folder, "python3")) for folder in os.get_exec_path() if folder]
     unique = dict.fromkeys([sys.executable, *on_path, _SYSTEM_PYTHON])
@@ -78,7 +82,7 @@ def provide(
     packages = [f"python3-{name}" for name in needed]
     if will_build and may_install and not layout.installed_binaries():
         packages += toolchain.missing_build_tools().values()
-    apt_serves = apt.is_present() and not os.environ.get(_OVERRIDE)
+    apt_serves = apt.is_present() and not _is_fixed()
     if may_install and apt_serves and apt.can_install():
         apt.install(packages)
         if python := _find(needed, wanted):
