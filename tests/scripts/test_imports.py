@@ -17,8 +17,10 @@ PATHS = {
 # What each subpackage may import. "" is pentathlon/__init__.py.
 ALLOWED = {
     "support": set(),
-    "operations": {"support"},
-    "": {"operations"},
+    "tracing": set(),
+    "operations": {"setup", "support", "tracing"},
+    "ndimage": {"operations"},
+    "": {"ndimage", "operations", "tracing"},
     "io": {"support"},
     "setup": {"support"},
     "stats": {"support"},
@@ -83,6 +85,8 @@ def test_each_import_of_the_package_exists():
     ("subpackage", "needed", "optional"),
     [
         ("operations", {"numpy"}, {"scipy"}),  # for a sparse result
+        ("ndimage", {"numpy"}, set()),
+        ("tracing", {"numpy"}, set()),
         ("setup", set(), set()),
         ("support", set(), {"psutil"}),
     ],

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pentathlon.operations import arrays, stencil_types
+from pentathlon.operations import arrays, stencil_types, traced
 from pentathlon.operations.library import Arguments, Array, Variant, run
-from pentathlon.tracing import calls
 
 
 def _exact(padding: float | Decimal) -> Decimal:
@@ -119,7 +118,7 @@ def stencilfun(
     options: Arguments = {"shape": str(shape), "stride": arrays.integers("stride", stride)}
     if callable(function):
         options = {**options, "boundary": ",".join(_modes(boundary))}
-        return calls.call("stencil", function, x, window, _exact(padding), options, variant, out)
+        return traced.call("stencil", function, x, window, _exact(padding), options, variant, out)
     given = arrays.as_array("x", x)  # type: ignore[arg-type]
     typed, extents, shared = _described(function, given, window, shape, boundary, padding)
     arguments = {**shared, **options}
@@ -157,7 +156,7 @@ def iterate(
     count = arrays.integers("steps", steps)
     if callable(function):
         options: Arguments = {"steps": count, "boundary": ",".join(_modes(boundary))}
-        return calls.call("iterate", function, x, window, _exact(padding), options, variant, out)
+        return traced.call("iterate", function, x, window, _exact(padding), options, variant, out)
     given = arrays.as_array("x", x)  # type: ignore[arg-type]
     typed, _, shared = _described(function, given, window, "same", boundary, padding)
     if typed.pads_with_nan or typed.is_shifted:

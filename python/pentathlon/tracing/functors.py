@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pentathlon.operations.library import Array
 from pentathlon.tracing.closures import with_tables
 from pentathlon.tracing.expressions import DType, Node, cpp_type, needed_by
 from pentathlon.tracing.symbols import Symbol, refuse, symbol_of
@@ -20,8 +20,8 @@ class Functor:
     #: The struct `Function`, and `function_of(call)`, which makes one.
     code: str
     #: The bits of each number, in 8 bytes.
-    numbers: Array
-    tables: Sequence[Array]
+    numbers: NDArray[Any]
+    tables: Sequence[NDArray[Any]]
     types: Sequence[DType]
     #: Whether the function returned a tuple.
     has_several_results: bool

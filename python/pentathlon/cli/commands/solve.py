@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pentathlon.bench.user_kernels import linking, sources
+from pentathlon.bench.user_kernels import sources
 from pentathlon.cli import option_types
 from pentathlon.cli.solve import (
     extract,
@@ -19,7 +19,7 @@ from pentathlon.cli.solve import (
 from pentathlon.io import overwrites, writing
 from pentathlon.io.reading import Source
 from pentathlon.operations import library
-from pentathlon.setup import binaries, gpus, interpreter
+from pentathlon.setup import binaries, gpus, interpreter, linking
 from pentathlon.support import layout, processes
 from pentathlon.support.console import printable
 from pentathlon.support.errors import EXIT_FINE, EXIT_WRONG_RESULT, BadInputError

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from pentathlon.bench.user_kernels import linking
+from pentathlon.setup import linking
 from pentathlon.support.errors import BadInputError, DiskFullError, EnvironmentFailedError
 
 PROJECT = """

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from pentathlon.operations import arrays
+from pentathlon.operations import arrays, compiling
 from pentathlon.operations.library import Arguments, Array, Variant, run
-from pentathlon.tracing import closures, compiling, functors
+from pentathlon.tracing import closures, functors
 from pentathlon.tracing.expressions import DType, computed_as, cpp_type
 from pentathlon.tracing.functors import Functor
 from pentathlon.tracing.symbols import refuse

@@ -12,7 +12,7 @@ from pentathlon.support.errors import CommandError
 
 
 def _compile(source: str, path: Path, work: Path) -> Path:
-    from pentathlon.bench.user_kernels import linking  # slow to load
+    from pentathlon.setup import linking  # slow to load
 
     say("pentathlon: compiling a stencil function, which takes some seconds the first time only")
     made = work / "traced.so"
