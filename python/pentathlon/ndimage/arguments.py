@@ -13,6 +13,8 @@ from pentathlon.operations.library import Array
 Output = Array | DTypeLike | None
 Axes = int | Iterable[int] | None
 
+_AxisError: type[ValueError] = getattr(np, "exceptions", np).AxisError
+
 _BOUNDARIES = {
     **{name: name for name in ("reflect", "constant", "nearest", "mirror", "wrap")},
     "grid-mirror": "reflect",
@@ -47,11 +49,17 @@ def axes_of(axes: Axes, rank: int) -> list[int]:
         return list(range(rank))
     given = [*map(operator.index, axes if isinstance(axes, Iterable) else [axes])]
     if any(not -rank <= axis < rank for axis in given):
-        raise ValueError(f"`axes`: {given} is out of range for an array of rank {rank}")
+        raise _AxisError(f"one of the axes {given} is out of range for an array of rank {rank}")
     counted = [axis % rank for axis in given]
     if len(set(counted)) < len(counted):
         raise ValueError(f"`axes`: must be unique, but are {given}")
     return counted
+
+
+def origins_of(origin: int | Iterable[int], axes: Sequence[int], rank: int) -> dict[int, int]:
+    """For a window that is no product of axes. If it has all axes, SciPy ignores their order."""
+    listed = sorted(axes) if len(axes) == rank else axes
+    return dict(zip(listed, each("origin", origin, axes), strict=True))
 
 
 def each(name: str, value: Any, axes: Sequence[int]) -> list[Any]:

@@ -59,7 +59,7 @@ def _correlation(
     along = arguments.axes_of(axes, x.ndim)
     if taps.ndim != len(along) or taps.size == 0:
         raise RuntimeError(f"`weights`: has shape {taps.shape}, but needs {len(along)} axes")
-    origins = dict(zip(along, each("origin", origin, along), strict=True))
+    origins = arguments.origins_of(origin, along, x.ndim)
     window = {}
     for axis, extent in zip(sorted(along), taps.shape, strict=True):
         before = before_of(extent, origins[axis])

@@ -57,9 +57,13 @@ def _pick(
     along = arguments.axes_of(axes, x.ndim)
     extents = _extents(op, size, footprint, along)
     modes = each("mode", boundary_of(mode) if op == "median" else mode, along)
+    origins = dict(zip(along, each("origin", origin, along), strict=True))
+    if op == "median":
+        origins = arguments.origins_of(origin, along, x.ndim)
+        cval = deliver(np.array([cval]), np.empty(1, x.dtype)).item()
     window = {
-        axis: Side(extents[axis], before_of(extents[axis], shift), boundary_of(name))
-        for axis, shift, name in zip(along, each("origin", origin, along), modes, strict=True)
+        axis: Side(extents[axis], before_of(extents[axis], origins[axis]), boundary_of(name))
+        for axis, name in zip(along, modes, strict=True)
         if extents[axis] > 1
     }
     result = arguments.output_for(x, output)

@@ -55,20 +55,36 @@ def slide(function: Function, x: Array, window: Window, cval: float, out: Array 
         same: Array = stencilfun(given, x, extents, "same", 1, *outside, out=direct)
         return same
     # The shape "full" has the outputs of every origin.
+    is_far_larger = math.prod(np.add(x.shape, extents) - 1.0) > 4 * x.size + 1e6
+    if is_far_larger and len(window) > 1 and _is_separable(function):
+        return _axis_by_axis(function, x, window, cval)
     full: Array = stencilfun(given, x, extents, "full", 1, *outside)
     firsts = [side.extent - 1 - side.before for side in sides]
     return full[tuple(slice(at, at + n) for at, n in zip(firsts, x.shape, strict=True))]
+
+
+def _is_separable(function: Function) -> bool:
+    return function != "median" if isinstance(function, str) else isinstance(function, Mapping)
+
+
+def _axis_by_axis(function: Function, x: Array, window: Window, cval: float) -> Array:
+    """Each pass is padded with what the earlier ones make of `cval`."""
+    for axis, side in window.items():
+        if isinstance(function, Mapping):
+            x = slide({axis: function[axis]}, x, {axis: side}, cval, None)
+            cval *= function[axis].sum()
+        else:
+            x = slide(function, x, {axis: side}, cval, None)
+            cval *= side.extent if function == "sum" else 1
+    return x
 
 
 def _slide_over_stack(function: Function, x: Array, window: Window, cval: float) -> Array:
     """Merges the axes that the window lacks into one."""
     axes = sorted(axis for axis, side in window.items() if side.extent > 1 or len(window) == 1)
     if len(axes) > _MAX_RANK:
-        if isinstance(function, Mapping) or (isinstance(function, str) and function != "median"):
-            for axis in axes:
-                part = function if isinstance(function, str) else {axis: function[axis]}
-                x = slide(part, x, {axis: window[axis]}, cval, None)
-            return x
+        if _is_separable(function):
+            return _axis_by_axis(function, x, window, cval)
         raise NotImplementedError(f"a window may extend along {_MAX_RANK} axes, not {len(axes)}")
     last = range(x.ndim - len(axes), x.ndim)
     moved = np.moveaxis(x, axes, last)

@@ -1,5 +1,6 @@
 """`stencilfun` and `iterate` for a Python function."""
 
+import itertools
 import math
 from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pentathlon.operations import arrays, compiling
-from pentathlon.operations.library import Arguments, Array, Variant, run
+from pentathlon.operations.library import Arguments, Array, Variant, backend, run
 from pentathlon.tracing import closures, functors
 from pentathlon.tracing.expressions import DType, computed_as, cpp_type
 from pentathlon.tracing.functors import Functor
@@ -140,6 +141,8 @@ def call(
             f"`out`: has {len(outs)} arrays, but there are {len(functor.types)} results"
         )
     outs = [*map(arrays.checked_out, outs, functor.types)]
+    if any(np.shares_memory(*pair) for pair in itertools.combinations(outs, 2)):
+        raise ValueError("`out`: its arrays overlap, so one result would overwrite another")
     # A bad index of a table shows only after the results are written.
     is_direct = not functor.tables and all(
         each.flags.aligned and each.dtype.isnative for each in outs
@@ -148,6 +151,9 @@ def call(
     is_left = rank > 1 and inputs[0].flags.f_contiguous and not inputs[0].flags.c_contiguous
     form = f"run_{operation}<{rank}, Kokkos::Layout{'Left' if is_left else 'Right'}>"
     named = [] if variant == "auto" else ["call.variant"]
+    if iterates and functor.looks_up_by_value and backend() not in ("openmp", "serial"):
+        # A GPU's fused steps compute windows that they drop, whose indices may be out of range.
+        named = named or ["pentathlon::iterate_variants::Naive()"]
     arguments: Arguments = {
         **_numbered("x", inputs),
         **_numbered("table", functor.tables),

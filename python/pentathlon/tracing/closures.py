@@ -1,5 +1,8 @@
 """What a function closes over: its tables, and whether any of it has changed since its trace."""
 
+import builtins
+import dis
+import functools
 import types
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
@@ -11,6 +14,42 @@ from pentathlon.tracing.symbols import has_symbols, look_up, where
 #: Comparing a larger array would take about as long as tracing again.
 _MAX_COMPARED_BYTES = 1 << 16
 _FIXED_MODULES = ("numpy", "math", "pentathlon")
+#: Of NumPy and the built-ins, ufuncs and these give the same for the same arguments.
+_PURE = [
+    "abs",
+    "all",
+    "any",
+    "array",
+    "bool",
+    "clip",
+    "dot",
+    "enumerate",
+    "float",
+    "float32",
+    "float64",
+    "int",
+    "int32",
+    "int64",
+    "len",
+    "max",
+    "mean",
+    "median",
+    "min",
+    "pi",
+    "prod",
+    "range",
+    "ravel",
+    "reshape",
+    "round",
+    "stack",
+    "std",
+    "sum",
+    "tuple",
+    "uint8",
+    "var",
+    "where",
+    "zip",
+]
 
 
 class _Table(np.ndarray[Any, Any]):
@@ -32,6 +71,19 @@ def _names(code: types.CodeType) -> Iterator[str]:
 def _globals_of(function: types.FunctionType) -> dict[str, Any]:
     known = function.__globals__
     return {name: known[name] for name in _names(function.__code__) if name in known}
+
+
+@functools.lru_cache(256)
+def _may_look_elsewhere(code: types.CodeType) -> bool:
+    """Whether it imports something, or may call what reads a file or draws a number."""
+    found = [vars(np).get(name, vars(builtins).get(name)) for name in set(_names(code)) - {*_PURE}]
+    inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
+    return (
+        any(each is not None and not isinstance(each, np.ufunc) for each in found)
+        or "random" in code.co_names  # which NumPy loads on first use
+        or any(each.opname == "IMPORT_NAME" for each in dis.get_instructions(code))
+        or any(map(_may_look_elsewhere, inner))
+    )
 
 
 def _is_empty(cell: types.CellType) -> bool:
@@ -89,6 +141,8 @@ def _state(value: Any, depth: int) -> Hashable:
     if depth and type(value) in (tuple, list):
         return tuple(_state(each, depth - 1) for each in value)
     if depth and isinstance(value, types.FunctionType) and not vars(value):
+        if _may_look_elsewhere(value.__code__):
+            raise _UnknownStateError
         cells = [each.cell_contents for each in value.__closure__ or () if not _is_empty(each)]
         named = _globals_of(value) | (value.__kwdefaults__ or {})
         held = (*cells, *(value.__defaults__ or ()), *named.values())

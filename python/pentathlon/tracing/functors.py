@@ -25,6 +25,8 @@ class Functor:
     types: Sequence[DType]
     #: Whether the function returned a tuple.
     has_several_results: bool
+    #: Whether an element of a window decides which element of a table it reads.
+    looks_up_by_value: bool
 
     def with_own_tables(self) -> "Functor":
         """A copy that does not change when the function's arrays do."""
@@ -131,6 +133,7 @@ def functor_of(traced: Trace, types: Sequence[DType]) -> Functor:
         f"  return {{{', '.join(value for _, value in members)}}};",
         "}",
     ]
+    lookups = [node for node in nodes if node.operands and node.operands[0] in tables]
     bits = b"".join(node.given.tobytes().ljust(8, b"\0") for node in numbers)
     return Functor(
         "\n".join(lines),
@@ -138,4 +141,5 @@ def functor_of(traced: Trace, types: Sequence[DType]) -> Functor:
         [np.ascontiguousarray(node.given, node.dtype).ravel() for node in tables],
         types,
         traced.has_several_results,
+        any(node.code.startswith("x") for node in needed_by(lookups)),
     )

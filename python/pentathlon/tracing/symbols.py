@@ -39,7 +39,7 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     ) -> None:
         self.nodes = np.asarray(nodes, object)
         self.dtype, self.is_weak = dtype, is_weak
-        #: All that a weak one can be, if that is known.
+        #: The Python numbers among which it chooses, if that is all that it does.
         self.values = values
         self.shape, self.ndim, self.size = self.nodes.shape, self.nodes.ndim, self.nodes.size
 
@@ -47,9 +47,9 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         return Symbol(nodes, self.dtype, is_weak=self.is_weak, values=self.values)
 
     def fits(self, dtype: DType) -> bool:
-        """Whether it is weak, and can take on that type."""
-        if not self.is_weak or dtype.kind == "f":
-            return self.is_weak
+        """Whether it is made of Python's numbers, and that type can hold them."""
+        if dtype.kind == "f":
+            return self.is_weak or self.values is not None
         if self.values is None or self.dtype.kind == "f":
             return False
         least, greatest = (0, 1) if dtype == _BOOL else (np.iinfo(dtype).min, np.iinfo(dtype).max)
@@ -59,6 +59,12 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         if has_symbols(index):
             refuse("picks from a window by a computed index or mask; use pt.where")
         return self._like(self.nodes[index])
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if has_symbols(index):
+            refuse("assigns at a computed index or mask; use pt.where")
+        self.nodes[index] = symbol_of(value).astype(self.dtype).nodes[()]
+        self.values = None
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -91,9 +97,15 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         return _dot(self, other)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        # `total += x` asks for `out`. Symbols never change, so the name just gets the new one.
-        if isinstance(options.get("out", [None])[0], Symbol) and options["out"][0] is inputs[0]:
-            del options["out"]
+        # `a += b` changes an array, and all views of it. For a number, the name gets a new one.
+        if isinstance(target := options.get("out", [None])[0], Symbol) and len(options) == 1:
+            result = self.__array_ufunc__(ufunc, method, *inputs)
+            if target.ndim == 0:
+                return result
+            if not np.can_cast(result.dtype, target.dtype, "same_kind"):
+                refuse(f"stores {result.dtype} in an array of {target.dtype}")
+            target[...] = result
+            return target
         if ufunc is np.matmul:
             return _dot(*inputs)
         if method == "reduce" and set(options) <= {"axis"}:
@@ -126,7 +138,14 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     def ravel(self) -> "Symbol":
         return self._like(self.nodes.ravel())
 
-    flatten = ravel
+    def copy(self) -> "Symbol":
+        return self._like(self.nodes.copy())
+
+    def flatten(self) -> "Symbol":
+        return self.ravel().copy()
+
+    def dot(self, other: Any) -> "Symbol":
+        return _dot(self, other)
 
     @property
     def T(self) -> "Symbol":  # noqa: N802
@@ -147,7 +166,9 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         parts = self.astype(np.int32 if is_narrow else dtype)._parts(axis)
         return functools.reduce(functools.partial(apply, ufunc), parts).astype(dtype)
 
-    def sum(self, axis: Axis = None) -> "Symbol":
+    def sum(self, axis: Axis = None, dtype: DTypeLike = None) -> "Symbol":
+        if dtype is not None:
+            return self.astype(dtype).sum(axis).astype(dtype)
         return self._reduce(np.add, axis)
 
     def prod(self, axis: Axis = None) -> "Symbol":
@@ -169,16 +190,17 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         total = (self if self.dtype.kind == "f" else self.astype(float)).sum(axis)
         return apply(np.divide, total, _literal(self.size // total.size))
 
-    def var(self, axis: Axis = None) -> "Symbol":
+    def var(self, axis: Axis = None, *, ddof: int = 0) -> "Symbol":
         mean = self.mean(axis)
-        return _stack([apply(np.square, part - mean) for part in self._parts(axis)]).mean(0)
+        squares = _stack([apply(np.square, part - mean) for part in self._parts(axis)])
+        return apply(np.divide, squares.sum(0), len(squares) - ddof)
 
-    def std(self, axis: Axis = None) -> "Symbol":
-        return apply(np.sqrt, self.var(axis))
+    def std(self, axis: Axis = None, *, ddof: int = 0) -> "Symbol":
+        return apply(np.sqrt, self.var(axis, ddof=ddof))
 
-    def clip(self, low: Any = None, high: Any = None) -> "Symbol":
-        raised = self if low is None else apply(np.maximum, self, low)
-        return raised if high is None else apply(np.minimum, raised, high)
+    def clip(self, min: Any = None, max: Any = None) -> "Symbol":
+        raised = self if min is None else apply(np.maximum, self, min)
+        return raised if max is None else apply(np.minimum, raised, max)
 
 
 def has_symbols(index: Any) -> bool:
@@ -233,7 +255,15 @@ def _common_type(symbols: Sequence[Symbol]) -> DType:
     """NumPy's, except that a weak integer widens a type that cannot hold it."""
     strong = [each.dtype for each in symbols if not each.is_weak]
     common = np.result_type(*strong) if strong and np.result_type(*strong) != _BOOL else None
-    unfit = [each.dtype for each in symbols if common is None or not each.fits(common)]
+
+    def takes_on(each: Symbol, dtype: DType) -> bool:
+        # No integer type is wider than uint64, and an index is never negative.
+        return each.is_weak and (
+            each.fits(dtype)
+            or (dtype == np.uint64 and each.values is None and each.dtype.kind == "i")
+        )
+
+    unfit = [each.dtype for each in symbols if common is None or not takes_on(each, common)]
     result: DType = np.result_type(*unfit)
     return result
 
@@ -283,7 +313,7 @@ def where(condition: Any, chosen: Any, otherwise: Any) -> Any:
     operands = [symbol_of(condition).astype(_BOOL), first.astype(dtype), second.astype(dtype)]
     values = [*first.values, *second.values] if first.values and second.values else None
     nodes = _combined(CHOICE, dtype, operands)
-    return Symbol(nodes, dtype, is_weak=first.is_weak and second.is_weak, values=values)
+    return Symbol(nodes, dtype, values=values)
 
 
 def look_up(table: np.ndarray[Any, Any], index: tuple[Any, ...]) -> Symbol:
@@ -338,7 +368,9 @@ def _median(given: Any, axis: Axis = None) -> Symbol:
 _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "where": where,
     "stack": _stack,
-    "dot": _dot,
+    "clip": lambda x, a_min=None, a_max=None, **ends: symbol_of(x).clip(
+        **({"min": a_min, "max": a_max} | ends)
+    ),
     "median": _median,
     "ptp": lambda x, axis=None: x.max(axis) - x.min(axis),
     "count_nonzero": lambda x, axis=None: x.astype(bool).sum(axis),

@@ -66,6 +66,13 @@ def test_axes_leave_the_others_alone(generator):
     np.testing.assert_array_equal(found, theirs.maximum_filter(x, (4, 1, 2)))
 
 
+@pytest.mark.parametrize(("shape", "size"), [((3, 3), 10**4), ((3, 4, 3, 2), 20)])
+def test_a_mean_goes_axis_by_axis_where_one_call_cannot_serve(generator, shape, size):
+    x, outside = generator.random(shape), {"mode": "constant", "cval": 2}
+    found, expected = (each.uniform_filter(x, size, **outside) for each in (ours, theirs))
+    np.testing.assert_allclose(found, expected)
+
+
 def test_the_output_may_be_the_input(generator):
     x = generator.random((30, 40))
     expected = theirs.uniform_filter(x, (21, 4))
@@ -95,4 +102,4 @@ def test_a_weight_of_zero_hides_what_is_not_finite(generator):
 def test_what_is_not_served_or_wrong_is_refused(call, error):
     with pytest.raises(error) as raised:
         call(np.ones((4, 4)))
-    assert type(raised.value) is error
+    assert isinstance(raised.value, NotImplementedError) == (error is NotImplementedError)

@@ -28,6 +28,9 @@ def test_arithmetic_on_floats_and_reductions(generator):
         total = 0
         for each in y[0]:
             total += each**2
+        scaled = y * 1.0
+        scaled[1:] *= 2
+        total += scaled.sum()
         return (
             x[1, 1] / 2 + (x[0, 1] + x[-1, 1]) / 4 - np.exp(-abs(x[0, 0])),
             (x * weights).sum() + x[:, 0] @ y[:, 1] + total,
@@ -51,7 +54,7 @@ def test_integers_follow_numpys_rules(generator):
             x[0] + x[1] * x[2],
             x[0] // x[1] + x[1] % x[2],
             (x[0] >> (x[1] & mask)) ^ (x[0] << (x[2] & mask)) ^ ~x[1],
-            x.sum() * i,
+            x.sum() * i + x[0] * np.where(x[1] > 0, 100, 1),
             ~b[0] & b.any() | (x[0] < 300),
             np.minimum(x[0], x[1]) ** (x[2] & (mask >> np.int8(2))),
         )
@@ -82,6 +85,13 @@ def test_new_numbers_and_tables_need_no_new_compile(generator, capfd):
     with pytest.raises(ValueError, match="out of range"):
         pt.stencilfun(function, x + 5, (2, 1), "same", out=found)
     np.testing.assert_allclose(found, expected)
+
+
+def test_what_a_function_reads_elsewhere_is_read_anew(tmp_path):
+    file = str(tmp_path / "scale.npy")
+    for scale in (2.0, 5.0):
+        np.save(file, scale)
+        assert pt.stencilfun(lambda x: x[0] * np.load(file), [1.0], 1) == [scale]
 
 
 def test_the_game_of_life_stays_in_bytes():
