@@ -167,8 +167,8 @@ std::string_view iterate(const Exec& exec, const Function& function, const Field
     static_assert(results <= Prototype::input_count,
                   "the function of iterate returns more results than there are fields");
     constexpr int changing = support::min(results, Prototype::input_count);
-    support::require(steps.count >= 0, "iterate: the number of steps is ", steps.count,
-                     "; expected 0 or more");
+    support::require(steps.count >= 0 && steps.count <= std::int64_t{1} << 62,
+                     "iterate: the number of steps is ", steps.count, "; expected 0 to 2^62");
     const auto geometry = single::geometry_for(fields, window, Shape::same, options...);
     detail::taps::check_window<Exec>(function, geometry.window);
     using Output = typename single::FirstOf<Fields>::value_type;

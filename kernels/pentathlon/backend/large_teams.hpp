@@ -30,6 +30,14 @@ int large_team_bytes([[maybe_unused]] const Exec& exec) {
   }
 }
 
+/// Starts to bring global memory into L2. A large team leaves L1 little room for loads in flight,
+/// so it gains if they return soon.
+PENTATHLON_INLINE void prefetch_to_l2([[maybe_unused]] const char* address) {
+#if defined(PENTATHLON_GPU_PASS) && defined(PENTATHLON_NATIVE_CUDA)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /// The teams of a launch, as one of them sees them.
 struct Grid {
   int rank;

@@ -89,9 +89,9 @@ harness::Case heat_case(const std::string& name, const std::string& summary, Ent
 /// A case of one of step_functions.hpp. `draw(cells, seed)` gives its fields, and `update(fields,
 /// position, window)` is as for `step_cells`. Results may be off by `bound`.
 template <class T, class Draw, class Update>
-harness::Case own_case(const std::string& name, const std::string& summary, Entry<T> entry,
-                       const Grid& grid, int changing, const Draw& draw, const Update& update,
-                       double bound = 0) {
+harness::Case function_case(const std::string& name, const std::string& summary, Entry<T> entry,
+                            const Grid& grid, int changing, const Draw& draw, const Update& update,
+                            double bound = 0) {
   const auto make = [=](std::int64_t size, std::uint64_t seed) {
     const Geometry geometry = grid.geometry(size);
     const auto reference = [=](typename StepsWorkload<T>::Fields fields) {
@@ -124,8 +124,8 @@ harness::Case wave_case(const Grid& grid) {
     fields[0][position] = made.first;
     fields[1][position] = made.rest.first;
   };
-  return own_case<float>("wave-f32", "96 steps of a wave, with two time levels and a medium",
-                         iterate_wave, grid, 2, draw, update);
+  return function_case<float>("wave-f32", "96 steps of a wave, with two time levels and a medium",
+                              iterate_wave, grid, 2, draw, update);
 }
 
 harness::Case life_case(const Grid& grid) {
@@ -135,8 +135,8 @@ harness::Case life_case(const Grid& grid) {
   const auto update = [](auto& fields, std::int64_t position, const auto& window) {
     fields[0][position] = Life()(window(0));
   };
-  return own_case<std::uint8_t>("life-u8", "96 generations of the game of life, on a torus",
-                                iterate_life, grid, 1, draw, update);
+  return function_case<std::uint8_t>("life-u8", "96 generations of the game of life, on a torus",
+                                     iterate_life, grid, 1, draw, update);
 }
 
 /// A step averages numbers below 1, so it adds a few roundings and enlarges no earlier error.
@@ -148,9 +148,9 @@ harness::Case conduction_case(const Grid& grid) {
     fields[0][position] = Conduction()(window(0), window(1));
   };
   const double bound = static_cast<double>(8 * grid.steps) * std::numeric_limits<double>::epsilon();
-  return own_case<double>("conduction7-f64",
-                          "96 periodic 7-point steps, with a conductivity for each cell",
-                          iterate_conduction, grid, 1, draw, update, bound);
+  return function_case<double>("conduction7-f64",
+                               "96 periodic 7-point steps, with a conductivity for each cell",
+                               iterate_conduction, grid, 1, draw, update, bound);
 }
 
 /// A star on a plane or a block of any extents, for some number of steps.

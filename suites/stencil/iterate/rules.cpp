@@ -16,11 +16,11 @@ struct WindowShape {
   Triple extents;
   bool is_star;
 };
-constexpr std::array<WindowShape, 5> windows = {{{{3, 1, 1}, true},
-                                                 {{3, 3, 1}, true},
-                                                 {{3, 3, 1}, false},
-                                                 {{3, 3, 3}, true},
-                                                 {{3, 3, 3}, false}}};
+constexpr std::array<WindowShape, 5> step_windows = {{{{3, 1, 1}, true},
+                                                      {{3, 3, 1}, true},
+                                                      {{3, 3, 1}, false},
+                                                      {{3, 3, 3}, true},
+                                                      {{3, 3, 3}, false}}};
 
 template <class T>
 struct Steps {
@@ -46,8 +46,8 @@ struct Steps {
 
 /// The field has `size` cells on one axis, and a few on the window's other axes.
 template <class T>
-Steps<T> ordinary(std::int64_t size, int shape, Random& random, int long_axis = 0) {
-  const WindowShape& window = windows.at(shape);
+Steps<T> ordinary_steps(std::int64_t size, int shape, Random& random, int long_axis = 0) {
+  const WindowShape& window = step_windows.at(shape);
   Steps<T> made;
   for (int axis = 0; axis < 3; ++axis) {
     made.geometry.window[axis] = window.extents[axis];
@@ -75,8 +75,8 @@ harness::Example example_of(Steps<T> steps) {
 }
 
 template <class T>
-void add_rules(harness::Rules& rules) {
-  constexpr int shapes = windows.size();
+void add_step_rules(harness::Rules& rules) {
+  constexpr int shapes = step_windows.size();
   const std::string task = harness::task_name<T>("IterateTask");
   // `change` turns ordinary steps into some that test the rule.
   const auto add = [&](const char* text, const std::function<void(Steps<T>&, Random&)>& change) {
@@ -85,7 +85,7 @@ void add_rules(harness::Rules& rules) {
                      {1, 4, 16, 37, 150},
                      shapes,
                      [=](std::int64_t size, int shape, Random& random) {
-                       Steps<T> steps = ordinary<T>(size, shape, random);
+                       Steps<T> steps = ordinary_steps<T>(size, shape, random);
                        change(steps, random);
                        return example_of(std::move(steps));
                      }});
@@ -96,14 +96,15 @@ void add_rules(harness::Rules& rules) {
                    {0, 1, 2, 17, 33, 65, 129, 257, 1025},
                    3 * shapes,
                    [](std::int64_t size, int shape, Random& random) {
-                     return example_of(ordinary<T>(size, shape % shapes, random, shape / shapes));
+                     return example_of(
+                         ordinary_steps<T>(size, shape % shapes, random, shape / shapes));
                    }});
   rules.push_back({task,
                    "the result is in `field` after any number of steps, also 0 or an odd one",
                    {0, 1, 3, 4, 7, 13, 24},
                    shapes,
                    [](std::int64_t size, int shape, Random& random) {
-                     Steps<T> steps = ordinary<T>(random.between(5, 40), shape, random);
+                     Steps<T> steps = ordinary_steps<T>(random.between(5, 40), shape, random);
                      steps.geometry.steps = size;
                      return example_of(std::move(steps));
                    }});
@@ -130,8 +131,8 @@ void add_rules(harness::Rules& rules) {
 
 harness::Rules iterate_rules() {
   harness::Rules all;
-  add_rules<float>(all);
-  add_rules<double>(all);
+  add_step_rules<float>(all);
+  add_step_rules<double>(all);
   return all;
 }
 

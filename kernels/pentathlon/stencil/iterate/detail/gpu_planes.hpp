@@ -253,6 +253,11 @@ class GpuPlanes {
                        [&](int k, char* address) { values[k] = element_at<T>(address); });
     };
     load_from(0);
+    // Neighbouring threads ask for different rows, which together cover the next plane.
+    if (const int k = thread % cells; radius_z > 0 && fetched_.index + 1 < sweep_.axes[2].extent &&
+                                      (run_within(at, Corner(), extents) >> k & 1U) != 0) {
+      backend::prefetch_to_l2(from.at(at[0], at[1] + k, fetched_.index + 1));
+    }
     if (Problem::has_edges && along.is_periodic()) {
       if (at[run_axis] < 0) load_from(along.extent);
       if (at[run_axis] + (cells - 1) * run_step >= along.extent) load_from(-along.extent);
@@ -272,7 +277,8 @@ class GpuPlanes {
         const int x = cell % columns;
         const int y = cell / columns;
         visit(result<i>(own.patch[cell]), shared[cell * slab],
-              x < radius_x || x >= columns - radius_x || y < radius_y || y >= rows - radius_y);
+              support::min(x, columns - 1 - x) < radius_x ||
+                  support::min(y, rows - 1 - y) < radius_y);
       }
     });
   }

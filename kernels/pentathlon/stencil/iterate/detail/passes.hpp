@@ -22,7 +22,7 @@ struct PatchesFor {
 template <class Exec, class Problem>
 constexpr const char* refusal_to_fuse() {
   if constexpr (!Problem::Extents::is_fixed) {
-    return "it needs a fixed window, such as window<3, 3>()";
+    return "this window is known only at run time, and fused steps are compiled for a fixed one";
   } else if constexpr (Problem::rank > 3) {
     return "it serves arrays of up to three axes";
   } else if constexpr (alignof(typename Problem::Element) > 16) {
