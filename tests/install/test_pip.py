@@ -1,7 +1,7 @@
 """`pip install` of a wheel, of the checkout and of its git URL, used outside the checkout.
 
-To save time, each has only the problem resolve. Nothing is downloaded: pip, scikit-build-core and
-the dependencies are those that this Python has.
+To save time, each has only the problem resolve, and is not optimised. Nothing is downloaded: pip,
+scikit-build-core and the dependencies are those that this Python has.
 """
 
 import os
@@ -14,7 +14,10 @@ import pytest
 pytest.importorskip("scikit_build_core")
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-OFFLINE = ["--no-build-isolation", "--no-deps", "-Ccmake.define.PENTATHLON_PROBLEMS=resolve"]
+OFFLINE = [
+    *("--no-build-isolation", "--no-deps", "-Ccmake.define.PENTATHLON_PROBLEMS=resolve"),
+    "-Ccmake.define.CMAKE_CXX_FLAGS_RELEASE=-O0",
+]
 USE = """
 import pentathlon as pt, pathlib, sys
 assert pathlib.Path(pt.__file__).is_relative_to(sys.prefix)

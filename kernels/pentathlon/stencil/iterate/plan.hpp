@@ -208,7 +208,7 @@ Plan cheapest_plan(const Job& job, const TryDepth& try_depth) {
 /// each compute unit one tile, two, and so on.
 template <class Visit>
 void for_each_split(const Job& job, std::int64_t tiles, const Visit& visit) {
-  constexpr int max_waves = 8;
+  constexpr int max_waves = 12;
   int last = 1;
   visit(last);
   for (int waves = 1; waves <= max_waves && tiles > 0; ++waves) {
