@@ -36,7 +36,11 @@ __all__ = [
 
 
 _MODULES = (
-    *(f"operations.{each}" for each in ("library", "domain", "resolve", "sort", "stencil")),
+    "operations.library",
+    "operations.domain",
+    "operations.resolve",
+    "operations.sort",
+    "operations.stencil",
     "operations.visibility",
     "tracing.symbols",
 )

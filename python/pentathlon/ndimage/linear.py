@@ -22,6 +22,11 @@ def _real_cval(cval: float) -> float:
     return float(cval)
 
 
+def _side(extent: int, origin: int, mode: str, *, is_flipped: bool = False) -> Side:
+    before = before_of(extent, origin)
+    return Side(extent, extent - 1 - before if is_flipped else before, boundary_of(mode))
+
+
 def _weigh(x: Array, weights: Array, window: Window, cval: float, output: Array) -> Array:
     """SciPy's `correlate` does not read an element whose weight is 0, even if it is not finite."""
     is_read = np.abs(weights) > np.finfo(float).eps
@@ -60,12 +65,10 @@ def _correlation(
     if taps.ndim != len(along) or taps.size == 0:
         raise RuntimeError(f"`weights`: has shape {taps.shape}, but needs {len(along)} axes")
     origins = arguments.origins_of(origin, along, x.ndim)
-    window = {}
-    for axis, extent in zip(sorted(along), taps.shape, strict=True):
-        before = before_of(extent, origins[axis])
-        window[axis] = Side(
-            extent, extent - 1 - before if is_flipped else before, boundary_of(mode)
-        )
+    window = {
+        axis: _side(extent, origins[axis], mode, is_flipped=is_flipped)
+        for axis, extent in zip(sorted(along), taps.shape, strict=True)
+    }
     result, cval = arguments.output_for(x, output), _real_cval(cval)
     if x.size == 0:
         return result
@@ -135,8 +138,7 @@ def _correlation_along(
     if taps.ndim != 1 or taps.size == 0:
         raise RuntimeError(f"`weights`: must be a vector of one or more, not of shape {taps.shape}")
     (axis,) = arguments.axes_of(axis, x.ndim)
-    before = before_of(taps.size, origin)
-    side = Side(taps.size, taps.size - 1 - before if is_flipped else before, boundary_of(mode))
+    side = _side(taps.size, origin, mode, is_flipped=is_flipped)
     vector = np.asarray(taps[::-1] if is_flipped else taps, float)
     result = arguments.output_for(x, output)
     return _weigh_axes(x, {axis: vector}, {axis: side}, _real_cval(cval), result)
@@ -205,7 +207,7 @@ def gaussian_filter(
             vector = vectors[axis] = _gaussian_vector(
                 float(sigmas[k]), orders[k], truncate, radii[k]
             )
-            window[axis] = Side(vector.size, vector.size // 2, boundary_of(modes[k]))
+            window[axis] = _side(vector.size, 0, modes[k])
     return _weigh_axes(x, vectors, window, _real_cval(cval), arguments.output_for(x, output))
 
 
@@ -224,7 +226,7 @@ def uniform_filter(
     along = arguments.axes_of(axes, x.ndim)
     given = each("size", size, along), each("origin", origin, along), each("mode", mode, along)
     window = {
-        axis: Side(int(extent), before_of(int(extent), shift), boundary_of(name))
+        axis: _side(int(extent), shift, name)
         for axis, extent, shift, name in zip(along, *given, strict=True)
         if extent > 1
     }

@@ -90,12 +90,6 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
             "table directly, not through an attribute or a list"
         )
 
-    def __abs__(self) -> "Symbol":
-        return apply(np.absolute, self)
-
-    def __matmul__(self, other: Any) -> "Symbol":
-        return _dot(self, other)
-
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         # `a += b` changes an array, and all views of it. For a number, the name gets a new one.
         if isinstance(target := options.get("out", [None])[0], Symbol) and len(options) == 1:
