@@ -132,6 +132,8 @@ struct StepCosts {
   double tap;
   double exchange;
   double staging;
+  /// A tile loads and stores a narrower cell no faster than one of this many bytes.
+  int min_staged_bytes = 1;
   /// What a step of a tile costs besides its cells, for each plane and for each row.
   double plane;
   double row;
@@ -155,6 +157,7 @@ constexpr StepCosts gpu_step_costs() {
   costs.cache_bytes = 24e6;
   costs.tap = 0.0011;
   costs.exchange = 0.002;
+  costs.min_staged_bytes = 3;
   costs.plane = 60;
   costs.ghosts = 1.5;
   costs.single_cell[0] = costs.single_cell[1] = 0.13;

@@ -36,7 +36,8 @@ struct GpuKernel : variants::Fused {
       job.compute_units = 5;
       job.costs = pentathlon::tuning::gpu_stencil.steps.costs;
       using Tile = Shape<typename Call::Problem>;
-      steps::launch_gpu_passes<Tile>(call, steps::plan_for_gpu(job, Tile::value));
+      const steps::Plan plan = steps::plan_for_gpu(job, Tile::value);
+      steps::launch_gpu_passes<Tile>(call, plan, plan.passes, plan.tiles());
     }
   }
 
@@ -98,6 +99,16 @@ struct Leapfrog {
   }
 };
 
+/// A rule with no symmetry. Its results are 0 and 1, but for `rare` under a window of ones.
+struct TwoStates {
+  std::uint8_t rare;
+
+  template <class Window>
+  KOKKOS_INLINE_FUNCTION std::uint8_t operator()(const Window& x) const {
+    return mixed(x) == (9841 ^ 9841 >> 7) ? rare : mixed(x) * 2654435761U >> 31;
+  }
+};
+
 struct Flipped {
   template <class T>
   KOKKOS_INLINE_FUNCTION std::uint32_t operator()(T value) const {
@@ -106,7 +117,7 @@ struct Flipped {
 };
 
 template <class View>
-View random_view(const Sizes& sizes, harness::Random& random) {
+View random_view(const Sizes& sizes, harness::Random& random, int greatest = 255) {
   typename View::array_layout layout;
   for (int axis = 0; axis < pentathlon::backend::rank_of<View>; ++axis) {
     layout.dimension[axis] = sizes[axis];
@@ -114,7 +125,7 @@ View random_view(const Sizes& sizes, harness::Random& random) {
   View view("field", layout);
   const auto mirror = Kokkos::create_mirror_view(view);
   for (std::size_t i = 0; i < view.size(); ++i) {
-    mirror.data()[i] = static_cast<typename View::value_type>(random.between(0, 255));
+    mirror.data()[i] = static_cast<typename View::value_type>(random.between(0, greatest));
   }
   Kokkos::deep_copy(view, mirror);
   return view;
@@ -140,6 +151,7 @@ template <int Changing, class... Views>
 struct Trials {
   Sizes largest;
   int count = 24;
+  int greatest = 255;
 
   template <class Variants, class Function, class Window, class... Options>
   void run(const Variants& each_variant, const Function& function, const Window& taps,
@@ -159,8 +171,8 @@ struct Trials {
       }
       const std::int64_t taken = random.between(1, trial % 3 == 0 ? 4 : rank == 3 ? 9 : 30);
       SCOPED_TRACE(pentathlon::support::join(name, taken, " steps"));
-      const pentathlon::Padding padding(random.between(0, 9));
-      const Fields start{random_view<Views>(sizes, random)...};
+      const pentathlon::Padding padding(random.between(0, std::min(greatest, 9)));
+      const Fields start{random_view<Views>(sizes, random, greatest)...};
       const Fields expected = single_steps(start, taken, std::make_index_sequence<Changing>(),
                                            function, taps, boundaries, padding, options...);
       const auto check = [&](const auto& variant) {
@@ -227,6 +239,14 @@ TEST(Iterate, EveryVariantOnPlanes) {
 TEST(Iterate, BytesUnderAWindowWiderThanAPatch) {
   Trials<1, Field<std::uint8_t**>>{{150, 100}, 10}.run(portable, Mix{}, window<4, 11>(),
                                                        pentathlon::Preprocess(Flipped{}));
+}
+
+TEST(Iterate, AutomataAndFieldsThatAreNone) {
+  using Board = Trials<1, Field<std::uint8_t**, LayoutRight>>;
+  const std::tuple<GpuKernel<227 * 1024>> gpu;
+  Board{{300, 500}, 24, 1}.run(gpu, TwoStates{1}, window<3, 3>());
+  Board{{301, 500}, 12, 1}.run(gpu, TwoStates{2}, window<3, 3>());
+  Board{{302, 500}, 12, 2}.run(gpu, TwoStates{1}, window<3, 3>());
 }
 
 TEST(Iterate, Volumes) {

@@ -170,9 +170,9 @@ inline void price(const Job& job, Plan& plan, double width, double height, int t
   if (plan.tiles() == 0 || plan.tiles() > std::numeric_limits<int>::max()) return;
   const double read = static_cast<double>(cuts[0].cells()) * cuts[1].cells() * cuts[2].cells();
   const double written = static_cast<double>(cuts[0].outputs) * cuts[1].outputs * cuts[2].outputs;
-  const double moves =
-      (read * (kind.changing_bytes + kind.staying_bytes) + written * kind.changing_bytes) *
-      (job.byte_cost() + job.costs.staging);
+  const int changing = support::max(kind.changing_bytes, job.costs.min_staged_bytes);
+  const double moves = (read * (changing + kind.staying_bytes) + written * changing) *
+                       (job.byte_cost() + job.costs.staging);
   const double cell = job.arithmetic_cost() + job.costs.exchange * 4 * kind.words;
   const double plane = job.costs.plane + height * (job.costs.row + width * cell);
   const double step = plane * (cuts[2].outputs + cuts[2].halo) *

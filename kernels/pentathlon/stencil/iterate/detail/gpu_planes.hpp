@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <pentathlon/backend/large_teams.hpp>
+#include <pentathlon/stencil/iterate/detail/automaton.hpp>
 #include <pentathlon/stencil/iterate/detail/sweep.hpp>
 
 namespace pentathlon::detail::steps {
@@ -92,6 +93,18 @@ class GpuPlanes {
     });
     if (has_ghosts_) copy_ghosts<Fields::count>(changing, staying);
     has_hidden_plane_ = true;
+  }
+
+  /// The table's windows hold 0s. A field may lack those, so they must be the padding.
+  PENTATHLON_INLINE bool take_steps_by_lookup([[maybe_unused]] int depth) {
+    if constexpr (Automaton<Problem, Shape>::may_serve) {
+      auto* automaton = reinterpret_cast<Automaton<Problem, Shape>*>(memory_ + cells * slab);
+      return !has_ghosts_ && sweep_.problem.padding == 0 &&
+             automaton->take_steps(sweep_.problem, team_, plane<0>(0), depth,
+                                   [&](int thread) { return own_[thread].padded; });
+    } else {
+      return false;
+    }
   }
 
   /// The result overwrites the window's oldest plane. So that one barrier serves, the older planes
@@ -245,25 +258,25 @@ class GpuPlanes {
     T values[cells];
     PENTATHLON_UNROLL
     for (int k = 0; k < cells; ++k) values[k] = padding;
-    const auto load_from = [&](int shift) {
+    const auto load_from = [&](int shift, const auto& keep) {
       Corner first = at;
       first[run_axis] += shift;
       const std::uint32_t inside = run_within(first, Corner(), extents);
       for_each_address(from, first, fetched_.index, fetched_.is_padding ? 0 : inside,
-                       [&](int k, char* address) { values[k] = element_at<T>(address); });
+                       [&](int k, char* address) { keep(k, element_at<T>(address)); });
     };
-    load_from(0);
+    load_from(0, [&](int k, const T& value) { values[k] = value; });
     // Neighbouring threads ask for different rows, which together cover the next plane.
     if (const int k = thread % cells; radius_z > 0 && fetched_.index + 1 < sweep_.axes[2].extent &&
                                       (run_within(at, Corner(), extents) >> k & 1U) != 0) {
       backend::prefetch_to_l2(from.at(at[0], at[1] + k, fetched_.index + 1));
     }
-    if (Problem::has_edges && along.is_periodic()) {
-      if (at[run_axis] < 0) load_from(along.extent);
-      if (at[run_axis] + (cells - 1) * run_step >= along.extent) load_from(-along.extent);
-    }
     PENTATHLON_UNROLL
     for (int k = 0; k < cells; ++k) take(k, values[k]);
+    if (Problem::has_edges && along.is_periodic()) {
+      if (at[run_axis] < 0) load_from(along.extent, take);
+      if (at[run_axis] + (cells - 1) * run_step >= along.extent) load_from(-along.extent, take);
+    }
   }
 
   /// Calls `visit(in registers, in the slot, is_rim)` for each cell of a patch's changing fields.
@@ -417,6 +430,12 @@ struct GpuPasses {
   Sweep<Problem> sweep;
   std::int64_t first;
   int count;
+
+  static int shared_bytes(const Plan& plan) {
+    using Lookup = Automaton<Problem, Shape>;
+    return plan.plane_cells * kind_of<Problem>.cell_bytes(plan.depth, 0) +
+           (Lookup::may_serve ? static_cast<int>(sizeof(Lookup)) : 0);
+  }
 
   template <class Team>
   PENTATHLON_INLINE void operator()(const Team& team, backend::Grid grid, char* memory) const {

@@ -47,6 +47,8 @@ class HostPlanes {
     });
   }
 
+  static KOKKOS_FUNCTION bool take_steps_by_lookup(int /*depth*/) { return false; }
+
   KOKKOS_FUNCTION void store(int slot, int z) {
     for_each_index<0, Fields::changing>([&](auto field) {
       constexpr int i = decltype(field)::value;

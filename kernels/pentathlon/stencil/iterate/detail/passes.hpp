@@ -54,7 +54,7 @@ bool has_short_axes(const Problem& problem) {
   return fits;
 }
 
-/// The call must have short axes.
+/// It describes the call only if that has short axes.
 template <class Call>
 Job job_of(const Call& call) {
   using Problem = typename Call::Problem;
@@ -129,30 +129,38 @@ auto sweep_of(const Call& call, const Plan& plan, int spare) {
 
 /// A launch for each pass of the GPU's kernel. A host can run it too, and emulates the threads.
 template <class Shape, class Call>
-void launch_gpu_passes(const Call& call, const Plan& plan) {
+void launch_gpu_passes(const Call& call, const Plan& plan, std::int64_t passes,
+                       std::int64_t tiles) {
   using Problem = typename Call::Problem;
   constexpr tuning::Patches shape = Shape::value;
   GpuPasses<Problem, Shape> body{sweep_of(call, plan, 0), 0, 1};
-  for (; body.first < plan.passes; ++body.first) {
+  body.sweep.tiles = static_cast<int>(tiles);
+  for (; body.first < passes; ++body.first) {
     backend::launch_large_teams<shape.threads(), shape.teams,
                                 tuning::host_stencil.steps.tile_bytes>(
-        "pentathlon::stencil::fused_steps", call.exec, body.sweep.tiles,
-        plan.plane_cells * kind_of<Problem>.cell_bytes(plan.depth, 0), body);
+        "pentathlon::stencil::fused_steps", call.exec, body.sweep.tiles, body.shared_bytes(plan),
+        body);
+  }
+}
+
+/// The plan's first `passes`, on its first `tiles`.
+template <class Call>
+void launch_passes(const Call& call, const Plan& plan, std::int64_t passes, std::int64_t tiles) {
+  using Problem = typename Call::Problem;
+  if constexpr (backend::is_gpu<typename Call::Exec>) {
+    launch_gpu_passes<PatchesFor<typename Call::Exec, Problem>>(call, plan, passes, tiles);
+  } else {
+    HostPass<Problem> body{sweep_of(call, plan, HostPlanes<Problem>::spare), 0};
+    for (; body.pass < passes; ++body.pass) {
+      backend::launch_tiles<1, 0, 0, tuning::host_stencil.steps.tile_bytes>(
+          "pentathlon::stencil::fused_steps", call.exec, tiles, 0, false, body);
+    }
   }
 }
 
 template <class Call>
 void launch_passes(const Call& call, const Plan& plan) {
-  using Problem = typename Call::Problem;
-  if constexpr (backend::is_gpu<typename Call::Exec>) {
-    launch_gpu_passes<PatchesFor<typename Call::Exec, Problem>>(call, plan);
-  } else {
-    HostPass<Problem> body{sweep_of(call, plan, HostPlanes<Problem>::spare), 0};
-    for (; body.pass < plan.passes; ++body.pass) {
-      backend::launch_tiles<1, 0, 0, tuning::host_stencil.steps.tile_bytes>(
-          "pentathlon::stencil::fused_steps", call.exec, body.sweep.tiles, 0, false, body);
-    }
-  }
+  launch_passes(call, plan, plan.passes, plan.tiles());
 }
 
 /// Many passes in each launch. A display's driver would end a kernel that ran for seconds.
@@ -169,8 +177,8 @@ void launch_resident_passes(const Call& call, const Plan& plan) {
   for (; body.first < plan.passes; body.first += body.count) {
     body.count = static_cast<int>(support::min(most, plan.passes - body.first));
     backend::launch_resident_teams<shape.threads(), shape.teams>(
-        "pentathlon::stencil::resident_steps", call.exec, body.sweep.tiles,
-        plan.plane_cells * kind_of<Problem>.cell_bytes(plan.depth, 0), arrivals, body);
+        "pentathlon::stencil::resident_steps", call.exec, body.sweep.tiles, body.shared_bytes(plan),
+        arrivals, body);
   }
 }
 

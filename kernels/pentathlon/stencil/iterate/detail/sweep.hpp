@@ -99,6 +99,7 @@ PENTATHLON_INLINE int plane_of([[maybe_unused]] const typename Problem::Offset& 
 ///   fetch(plane)                  begins to load a plane of all fields
 ///   commit(changing, staying)     puts that plane into these slots
 ///   advance(step)
+///   take_steps_by_lookup(depth)   returns whether it has taken all steps of a single plane
 ///   store(slot, z)                writes the tile's outputs in a plane
 template <class Problem, class Planes>
 PENTATHLON_INLINE void sweep_tile(const Sweep<Problem>& sweep, Planes& planes, int tile,
@@ -108,6 +109,7 @@ PENTATHLON_INLINE void sweep_tile(const Sweep<Problem>& sweep, Planes& planes, i
     const Plane plane{tile, false};
     planes.fetch(plane);
     planes.commit(0, 0);
+    if (planes.take_steps_by_lookup(depth)) depth = 0;
     int slot = 0;
     PENTATHLON_GPU_NO_UNROLL
     for (int done = 0; done < depth; ++done, slot ^= Planes::spare) {

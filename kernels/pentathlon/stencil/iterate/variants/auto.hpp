@@ -1,8 +1,9 @@
 #pragma once
 
-// `auto`: fused steps where ../plan.hpp expects them to be clearly faster than single ones, and in
-// one launch if the GPU holds all tiles at once.
+// `auto`: fused steps where ../plan.hpp expects them to be clearly faster than single ones and a
+// trial agrees. They take one launch if the GPU holds all tiles at once.
 
+#include <pentathlon/stencil/iterate/detail/trial.hpp>
 #include <pentathlon/stencil/iterate/variants/fused.hpp>
 #include <pentathlon/stencil/iterate/variants/naive.hpp>
 #include <pentathlon/stencil/iterate/variants/resident.hpp>
@@ -16,11 +17,13 @@ struct Auto : support::AutoVariant {
     using namespace detail::steps;
     if constexpr (may_fuse<Call>()) {
       const Plan plan = plan_of(call, false);
-      if (plan.passes > 0 && pays(job_of(call), plan)) {
+      const Job job = job_of(call);
+      if (plan.cost * job.costs.min_gain < job.cost_of_single_steps() &&
+          has_won_trial(call, job, plan)) {
         if constexpr (Resident::unavailable<Call>() == nullptr) {
           constexpr int teams =
               PatchesFor<typename Call::Exec, typename Call::Problem>::value.teams;
-          if (plan.passes > 2 && plan.tiles() <= teams * job_of(call).compute_units) {
+          if (plan.passes > 2 && plan.tiles() <= teams * job.compute_units) {
             Resident::run(call);
             return Resident::name;
           }
@@ -39,10 +42,6 @@ struct Auto : support::AutoVariant {
   static constexpr bool may_fuse() {
     return Fused::unsupported<Call>() == nullptr &&
            detail::stencil::kind_of<typename Call::Problem>.taps <= 125;
-  }
-
-  static bool pays(const detail::steps::Job& job, const detail::steps::Plan& plan) {
-    return plan.cost * job.costs.min_gain < job.cost_of_single_steps();
   }
 };
 

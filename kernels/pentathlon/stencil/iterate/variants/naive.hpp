@@ -51,10 +51,8 @@ struct Naive : support::Variant {
   template <class Call>
   static void run(const Call& call) {
     using Fields = detail::steps::Fields<typename Call::Problem>;
-    detail::stencil::NotLinear not_linear;
-    for (std::int64_t step = 0; step < call.steps; ++step) {
-      stencil_variants::Auto::run(typename Call::Single{
-          call.exec, step % 2 == 0 ? call.forth : call.back, not_linear, call.workspace});
+    for (std::int64_t done = 0; done < call.steps; ++done) {
+      step(call, done % 2 == 0 ? call.forth : call.back);
     }
     if (call.steps % 2 == 0) return;
     detail::steps::for_each_index_on_host<0, Fields::changing>([&](auto field) {
@@ -62,6 +60,13 @@ struct Naive : support::Variant {
       detail::steps::copy_field(call.exec, Fields::template array<i>(call.back),
                                 Fields::template array<i>(call.forth));
     });
+  }
+
+  template <class Call>
+  static void step(const Call& call, const typename Call::Problem& problem) {
+    detail::stencil::NotLinear not_linear;
+    stencil_variants::Auto::run(
+        typename Call::Single{call.exec, problem, not_linear, call.workspace});
   }
 };
 

@@ -22,13 +22,8 @@ struct Resident : Fused {
 
   template <class Call>
   static void run(const Call& call) {
-    launch(call, detail::steps::plan_of(call, true));
-  }
-
-  template <class Call>
-  static void launch(const Call& call, const detail::steps::Plan& plan) {
     using Shape = detail::steps::PatchesFor<typename Call::Exec, typename Call::Problem>;
-    detail::steps::launch_resident_passes<Shape>(call, plan);
+    detail::steps::launch_resident_passes<Shape>(call, detail::steps::plan_of(call, true));
   }
 };
 
