@@ -2,8 +2,10 @@
 
 /* The C interface of libpentathlon. docs/python.md lists the operations and their arguments.
  *
- * The first call starts Kokkos. Any thread may call, and calls take turns. Each returns when its
- * results are complete. */
+ * The first call starts Kokkos, on the thread's current GPU. Any thread may call, and calls take
+ * turns. One whose arrays all lie in host memory returns when its results are complete. If any lies
+ * on the GPU, the work is queued on the stream whose handle is the argument "stream", or else on
+ * the default stream. */
 
 #include <stddef.h> /* NOLINT(modernize-deprecated-headers) */
 
@@ -27,13 +29,13 @@ enum PentathlonStatus {
 /* An array, numbers or a word. Numbers are a tensor of int64 or of double, of rank 0 or 1. */
 struct PentathlonArgument {
   const char* name;
-  /* A DLPack DLTensor in host memory, of any strides; or null. */
+  /* A DLPack DLTensor of any strides, on the host or the GPU; or null. */
   const void* tensor;
   const char* text;
 };
 
 /* Returns memory for a result that is not among the arguments, or null. `wanted` is a DLTensor with
- * the result's type, extents and strides, which are dense in some order of its axes. */
+ * the result's device, type, extents and strides, which are dense in some order of its axes. */
 typedef void* (*PentathlonAllocate)(void* context, const char* name, const void* wanted);
 
 struct PentathlonCall {
@@ -57,6 +59,9 @@ int pentathlon_describe(void);
 /* What the calling thread's latest call has to say. After a failure it names the cause, with the
  * names of arguments in `backquotes`. */
 const char* pentathlon_message(void);
+
+/* Waits for all calls, and frees the temporary memory that is kept from one to the next. */
+int pentathlon_release(void);
 
 /* Frees all memory and ends Kokkos. Later calls fail. */
 void pentathlon_finalize(void);

@@ -1,4 +1,4 @@
-"""Pentathlon's kernels on NumPy arrays. docs/python.md is the manual.
+"""Pentathlon's kernels on the arrays of NumPy, CuPy and PyTorch. docs/python.md is the manual.
 
 The functions load on first use. The `pentathlon` command lies in this package too, and must start
 on a machine that does not have NumPy yet.
@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pentathlon import ndimage
     from pentathlon.operations.domain import extract, fetch, insert
-    from pentathlon.operations.library import NotApplicableError, backend
+    from pentathlon.operations.library import NotApplicableError, backend, release_memory
     from pentathlon.operations.resolve import resolve
+    from pentathlon.operations.separable import Separable
     from pentathlon.operations.sort import argsort, sort
-    from pentathlon.operations.stencil import Separable, iterate, stencilfun
+    from pentathlon.operations.stencil import iterate, stencilfun
     from pentathlon.operations.visibility import visibility
     from pentathlon.tracing.symbols import where
 
@@ -27,6 +28,7 @@ __all__ = [
     "insert",
     "iterate",
     "ndimage",
+    "release_memory",
     "resolve",
     "sort",
     "stencilfun",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "harness/runtime/caller.hpp"
 #include "harness/runtime/runtime.hpp"
 
 namespace capi {
@@ -12,7 +13,7 @@ using harness::element_type_of;
 using harness::require;
 
 bool can_be_borrowed(const Tensor& tensor, const Layout& layout) {
-  if (harness::runs_on_gpu() || tensor.size() == 0) return false;
+  if (tensor.is_on_gpu != harness::runs_on_gpu() || tensor.size() == 0) return false;
   return layout ? tensor.is_dense_in(*layout) : tensor.has_plain_strides();
 }
 
@@ -29,24 +30,9 @@ DeviceTensor borrowed(const Tensor& tensor, const Layout& layout) {
 
 DeviceTensor allocated_like(const Tensor& model, const AxisOrder& order) {
   const harness::DeviceBuffer memory(model.bytes());
-  return {Tensor::dense(memory.address(), model.type, model.extents, order), memory};
-}
-
-/// On a GPU, a tensor of another layout passes through a dense one in host memory.
-void upload(const Tensor& from, const DeviceTensor& to) {
-  const AxisOrder order = to.memory_order();
-  if (!harness::runs_on_gpu()) return copy_elements(from, to);
-  if (from.is_dense_in(order)) return to.memory.write(from.data, to.bytes());
-  to.memory.write(to_vector<char>(from, order).data(), to.bytes());
-}
-
-void download(const DeviceTensor& from, const Tensor& to) {
-  const AxisOrder order = from.memory_order();
-  if (!harness::runs_on_gpu()) return copy_elements(from, to);
-  if (to.is_dense_in(order)) return from.memory.read(to.data, to.bytes());
-  std::vector<char> dense(to.bytes());
-  from.memory.read(dense.data(), dense.size());
-  copy_elements(Tensor::dense(dense.data(), to.type, to.extents, order), to);
+  DeviceTensor made{Tensor::dense(memory.address(), model.type, model.extents, order), memory};
+  made.is_on_gpu = harness::runs_on_gpu();
+  return made;
 }
 
 template <class T>
@@ -66,7 +52,7 @@ std::vector<T> numbers_of(const Call& call, const std::string& name, std::size_t
 DeviceTensor on_device(const Tensor& tensor, const Layout& layout) {
   if (can_be_borrowed(tensor, layout)) return borrowed(tensor, layout);
   DeviceTensor copy = allocated_like(tensor, layout.value_or(tensor.memory_order()));
-  upload(tensor, copy);
+  copy_elements(tensor, copy);
   return copy;
 }
 
@@ -133,12 +119,13 @@ const Tensor& Call::result(const std::string& name, harness::ElementType type,
     auto bytes = static_cast<double>(type.bytes);
     for (const std::int64_t extent : extents) bytes *= static_cast<double>(extent);
     try {
-      harness::require_memory(0, bytes);
+      harness::require_memory(0, is_on_gpu ? 0 : bytes);
     } catch (const harness::OutOfMemory& error) {
       throw harness::OutOfMemory(
           harness::join("the ", extents_text(extents), " result ", error.what()));
     }
     Tensor wanted = Tensor::dense(nullptr, type, extents, order);
+    wanted.is_on_gpu = is_on_gpu;
     wanted.data = allocate(name, wanted);
     tensors[name] = wanted;
   }
@@ -161,13 +148,14 @@ DeviceTensor Call::output(const std::string& name, harness::ElementType type,
   const bool is_direct = can_be_borrowed(given, order) && !overlaps_input;
   DeviceTensor target = is_direct ? borrowed(given, order) : allocated_like(given, order);
   if (!is_direct) pending_copies_.emplace_back(target, given);
-  if (initial != nullptr && initial->data != target.data) upload(*initial, target);
+  if (initial != nullptr && initial->data != target.data) copy_elements(*initial, target);
   return target;
 }
 
 void Call::finish() {
+  for (const auto& [from, to] : std::exchange(pending_copies_, {})) copy_elements(from, to);
+  if (is_on_gpu) return harness::check_launches();
   harness::fence();
-  for (const auto& [from, to] : std::exchange(pending_copies_, {})) download(from, to);
 }
 
 std::string comma_separated(const std::vector<std::string>& words) {

@@ -17,7 +17,7 @@
 namespace capi {
 
 /// An array where kernels can reach it: the caller's own memory if that suits, and else a copy.
-/// Freeing a copy waits for the kernels that use it.
+/// A copy outlasts the kernels that use it.
 struct DeviceTensor : Tensor {
   harness::DeviceBuffer memory;
 };
@@ -34,6 +34,12 @@ std::vector<T> to_vector(const Tensor& tensor, const AxisOrder& order) {
   std::vector<T> values(tensor.bytes() / sizeof(T));
   copy_elements(tensor, Tensor::dense(values.data(), tensor.type, tensor.extents, order));
   return values;
+}
+
+/// The one element of a tensor of rank 0.
+template <class T>
+T scalar_of(const Tensor& tensor) {
+  return tensor.is_on_gpu ? to_vector<T>(tensor, {})[0] : *tensor.as<T>();
 }
 
 /// The element types that an argument may have.
@@ -68,6 +74,8 @@ class Call {
   std::map<std::string, Tensor> tensors;
   std::map<std::string, std::string> texts;
   Allocate allocate;
+  /// Whether any argument lies on the GPU. New results then do too.
+  bool is_on_gpu = false;
 
   bool has(const std::string& name) const { return tensors.count(name) + texts.count(name) > 0; }
   std::string variant() const { return has("variant") ? text("variant") : "auto"; }
@@ -94,7 +102,7 @@ class Call {
   const Tensor& result(const std::string& name, harness::ElementType type, const Numbers& extents,
                        const AxisOrder& order);
 
-  /// Waits for the kernels, and copies each output that is not the caller's own memory.
+  /// Copies each output that is not the caller's own memory. A call on the host's arrays waits.
   void finish();
 
   /// The results that have been asked for, in that order.

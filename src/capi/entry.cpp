@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "harness/runtime/caller.hpp"
 #include "harness/runtime/runtime.hpp"
 
 namespace capi {
@@ -42,7 +43,8 @@ std::string in_turn(const std::function<std::string()>& work) {
   Library& state = library();
   const std::lock_guard<std::mutex> lock(state.turn);
   if (state.has_ended) throw harness::EnvironmentFailure("the library has been finalised");
-  if (!state.runtime) state.runtime.emplace();
+  const harness::CallersGpu callers_gpu;
+  if (!state.runtime) state.runtime.emplace(callers_gpu.kokkos_flags());
   const auto adopted = [&] {
     harness::adopt_runtime();
     return work();
@@ -75,8 +77,8 @@ void add_argument(const Operation& operation, const PentathlonArgument& given, C
   const std::string name = given.name;
   const auto types = operation.arrays.find(name);
   const bool is_array = types != operation.arrays.end();
-  require(is_array || name == "variant" || has(operation.options, name), operation.name,
-          " has no argument `", name, '`');
+  require(is_array || name == "variant" || name == "stream" || has(operation.options, name),
+          operation.name, " has no argument `", name, '`');
   if (given.tensor == nullptr) {
     call.texts[name] = given.text;
     return;
@@ -86,6 +88,7 @@ void add_argument(const Operation& operation, const PentathlonArgument& given, C
     throw harness::InvalidInput(harness::join('`', name, "`: holds ", name_of(tensor.type),
                                               ", but must hold ", comma_separated(types->second)));
   }
+  call.is_on_gpu = call.is_on_gpu || tensor.is_on_gpu;
   call.tensors[name] = std::move(tensor);
 }
 
@@ -136,7 +139,12 @@ int enter(const PentathlonCall* given,
     const auto found = operations().find(given->operation);
     require(found != operations().end(), "this build has no operation ", given->operation);
     Call call = call_of(found->second, *given);
-    return work(found->second, call);
+    std::optional<std::int64_t> stream;
+    if (call.is_on_gpu) stream = call.has("stream") ? call.integer("stream") : 0;
+    const harness::StreamOfCall span(stream);
+    // A call that fails must free its memory within that span too.
+    Call moved = std::move(call);
+    return work(found->second, moved);
   });
 }
 
@@ -158,6 +166,13 @@ int pentathlon_describe() {
                                          {"types", operation.arrays}};
     }
     return description.dump();
+  });
+}
+
+int pentathlon_release() {
+  return capi::enter([] {
+    harness::release_temporary_memory();
+    return "";
   });
 }
 

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 #include <numeric>
 #include <string_view>
 #include <utility>
 
-#include "harness/runtime/errors.hpp"
-#include "harness/runtime/parallel.hpp"
+#include "harness/runtime/caller.hpp"
+#include "harness/runtime/runtime.hpp"
 
 namespace capi {
 namespace {
@@ -17,6 +16,27 @@ namespace {
 using harness::require;
 
 constexpr std::int32_t dlpack_cpu = 1;
+
+/// DLPack's device type for the memory of this build's GPU, or 0.
+std::int32_t dlpack_gpu() {
+  constexpr std::int32_t cuda = 2;
+  constexpr std::int32_t rocm = 10;
+  static const std::int32_t type = !harness::runs_on_gpu()            ? 0
+                                   : harness::backend_name() == "hip" ? rocm
+                                                                      : cuda;
+  return type;
+}
+
+void require_our_gpu(const std::string& name, const DLPackTensor& given) {
+  if (!harness::runs_on_gpu() || given.device_type != dlpack_gpu()) {
+    throw harness::InvalidInput(harness::join('`', name, "`: lies on a device that the ",
+                                              harness::backend_name(), " build cannot use"));
+  }
+  require(given.device_id == harness::gpu_number(), '`', name, "`: lies on GPU ", given.device_id,
+          ", but this process has begun on GPU ", harness::gpu_number(),
+          ", and Kokkos serves one; use a process for each");
+}
+
 /// By DLPack's type code, of which 6 is bool.
 constexpr std::string_view kinds = "iuf???u";
 
@@ -31,34 +51,10 @@ std::pair<const char*, const char*> span_of(const Tensor& tensor) {
   return {first, last + tensor.type.bytes};
 }
 
-/// Copies the elements from `begin` to `end`, counted in the order of the target's memory.
-template <class Bits>
-void copy_range(const Tensor& from, const Tensor& to, const AxisOrder& order, std::int64_t begin,
-                std::int64_t end) {
-  const std::int64_t length = to.extents[order[0]];
-  const std::int64_t from_step = from.strides[order[0]];
-  const std::int64_t to_step = to.strides[order[0]];
-  while (begin < end) {
-    const Bits* source = from.as<Bits>();
-    Bits* target = to.as<Bits>();
-    std::int64_t rest = begin;
-    for (const int axis : order) {
-      source += rest % to.extents[axis] * from.strides[axis];
-      target += rest % to.extents[axis] * to.strides[axis];
-      rest /= to.extents[axis];
-    }
-    const std::int64_t count = std::min(end - begin, length - begin % length);
-    for (std::int64_t i = 0; i < count; ++i) {
-      std::memcpy(target + i * to_step, source + i * from_step, sizeof(Bits));
-    }
-    begin += count;
-  }
-}
-
 }  // namespace
 
 Tensor Tensor::from_dlpack(const std::string& name, const DLPackTensor& given) {
-  require(given.device_type == dlpack_cpu, '`', name, "`: must be in host memory");
+  if (given.device_type != dlpack_cpu) require_our_gpu(name, given);
   const char kind = given.type_code < kinds.size() ? kinds[given.type_code] : '?';
   const std::size_t bytes = given.type_bits / 8U;
   require(kind != '?' && given.type_lanes == 1 && bytes > 0 && 8 % bytes == 0, '`', name,
@@ -75,6 +71,7 @@ Tensor Tensor::from_dlpack(const std::string& name, const DLPackTensor& given) {
   require(tensor.size() == 0 ||
               (given.data != nullptr && reinterpret_cast<std::uintptr_t>(tensor.data) % bytes == 0),
           '`', name, "`: its address must be a multiple of an element's size");
+  tensor.is_on_gpu = given.device_type != dlpack_cpu;
   if (given.strides != nullptr) tensor.strides.assign(given.strides, given.strides + tensor.rank());
   return tensor;
 }
@@ -93,7 +90,16 @@ Tensor Tensor::dense(void* data, harness::ElementType type, const Numbers& exten
 DLPackTensor Tensor::to_dlpack() {
   const auto code = static_cast<std::uint8_t>(kinds.find(type.kind));
   const auto bits = static_cast<std::uint8_t>(8 * type.bytes);
-  return {data, dlpack_cpu, 0, rank(), code, bits, 1, extents.data(), strides.data(), 0};
+  return {data,
+          is_on_gpu ? dlpack_gpu() : dlpack_cpu,
+          is_on_gpu ? harness::gpu_number() : 0,
+          rank(),
+          code,
+          bits,
+          1,
+          extents.data(),
+          strides.data(),
+          0};
 }
 
 std::int64_t Tensor::size() const {
@@ -131,7 +137,7 @@ bool Tensor::has_plain_strides() const {
 }
 
 bool Tensor::may_overlap(const Tensor& other) const {
-  if (size() == 0 || other.size() == 0) return false;
+  if (size() == 0 || other.size() == 0 || is_on_gpu != other.is_on_gpu) return false;
   const auto [first, end] = span_of(*this);
   const auto [other_first, other_end] = span_of(other);
   return std::less<>()(first, other_end) && std::less<>()(other_first, end);
@@ -166,25 +172,6 @@ std::string extents_text(const Numbers& extents) {
     text += (text.empty() ? "" : "x") + std::to_string(extent);
   }
   return text.empty() ? "a scalar" : text;
-}
-
-void copy_elements(const Tensor& from, const Tensor& to) {
-  if (to.size() == 0) return;
-  const AxisOrder order = to.memory_order();
-  const bool is_one_block = from.is_dense_in(order) && to.is_dense_in(order);
-  const std::size_t width = to.type.bytes;
-  const auto copy = [&](std::int64_t begin, std::int64_t end) {
-    if (is_one_block) {
-      std::memcpy(to.as<char>() + begin * width, from.as<char>() + begin * width,
-                  (end - begin) * width);
-      return;
-    }
-    (width == 1   ? copy_range<std::uint8_t>
-     : width == 2 ? copy_range<std::uint16_t>
-     : width == 4 ? copy_range<std::uint32_t>
-                  : copy_range<std::uint64_t>)(from, to, order, begin, end);
-  };
-  harness::parallel_blocks(to.size(), copy);
 }
 
 }  // namespace capi

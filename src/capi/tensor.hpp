@@ -1,6 +1,6 @@
 #pragma once
 
-// A caller's array in host memory, of any rank and any strides.
+// A caller's array on the host or the GPU, of any rank and any strides.
 
 #include <cstdint>
 #include <string>
@@ -34,6 +34,7 @@ struct Tensor {
   Numbers extents;
   /// In elements. They may be 0 or negative.
   Numbers strides;
+  bool is_on_gpu = false;
 
   /// Throws InvalidInput, which names the argument, for a tensor that no operation could take.
   static Tensor from_dlpack(const std::string& name, const DLPackTensor& given);
@@ -70,7 +71,7 @@ std::string name_of(harness::ElementType type);
 /// Such as "120x100x11".
 std::string extents_text(const Numbers& extents);
 
-/// The two have the same type and extents, and do not overlap.
+/// The two have the same type and extents, and do not overlap. A copy to the GPU is queued.
 void copy_elements(const Tensor& from, const Tensor& to);
 
 }  // namespace capi

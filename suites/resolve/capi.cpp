@@ -16,6 +16,7 @@ using Flags = capi::Types<std::uint8_t, std::int32_t>;
 using Gains = capi::Types<float, double>;
 
 /// The kernels take any value but 0 as assigned. In a caller's array it is more likely a mistake.
+/// Looking for one on the GPU would cost a wait.
 template <class Flag>
 void require_zeros_and_ones(const Tensor& assigned) {
   const capi::AxisOrder order = assigned.memory_order();
@@ -64,7 +65,7 @@ std::string_view resolve(Call& call) {
         using Flag = decltype(flag);
         const std::int64_t group_size = call.integer("group_size");
         require(group_size >= 1, "`group_size`: must be at least 1, not ", group_size);
-        require_zeros_and_ones<Flag>(assigned);
+        if (!assigned.is_on_gpu) require_zeros_and_ones<Flag>(assigned);
         const capi::DeviceTensor flags = on_device(assigned);
         const capi::DeviceTensor gains = on_device(gain);
         const capi::DeviceTensor kept =

@@ -1,4 +1,4 @@
-// The operation "sort" of the C interface.
+// The operations "sort" and "argsort" of the C interface.
 
 #include <algorithm>
 #include <limits>
@@ -58,28 +58,48 @@ const Tensor& keys_of(const Call& call) {
   return call.tensor("keys", 1, call.has("offsets") ? 1 : max_rank);
 }
 
+/// Returns `sort(arguments)`, for the call's options and the dense `keys`.
+template <class Key, class Sort>
+std::string_view with_arguments(const Call& call, const Shape& shape, Key* keys, const Sort& sort) {
+  Arguments<Key> arguments{{keys, shape.matrix.length, shape.matrix.stride}};
+  arguments.descending = call.has("descending");
+  if (!shape.is_one_line()) arguments.lines = shape.matrix.lines;
+  if (!call.has("offsets")) return sort(arguments);
+  const capi::DeviceTensor offsets = on_device(call.tensor("offsets", 1, 1));
+  arguments.offsets = {offsets.as<Offset>(), offsets.size(), offsets.strides[0]};
+  return capi::blaming("offsets", [&] { return sort(arguments); });
+}
+
 template <class Key>
 std::string_view sort_keys(Call& call) {
   const Tensor& keys = keys_of(call);
   const Shape shape(keys, call);
+  require(!call.has("with_order") || !call.is_on_gpu,
+          "`with_order`: is for arrays on the host; on the GPU there is argsort");
   const capi::DeviceTensor sorted = call.output("out", keys.type, keys.extents, shape.order, &keys);
-  Arguments<Key> arguments{{sorted.as<Key>(), shape.matrix.length, shape.matrix.stride}};
-  arguments.descending = call.has("descending");
-  if (!shape.is_one_line()) arguments.lines = shape.matrix.lines;
-
+  std::optional<Array<Value>> values;
   if (call.has("with_order")) {
     const auto type = harness::element_type_of<Value>();
     const Tensor& places = call.result("order", type, keys.extents, shape.order);
-    require(places.size() == 0 || places.is_dense_in(shape.order),
-            "`order`: must be dense, in the order of the result");
     shape.number(places.as<Value>());
-    arguments.values = {call.output("order", type, keys.extents, shape.order, &places).as<Value>(),
-                        shape.matrix.length, shape.matrix.stride};
+    values = {call.output("order", type, keys.extents, shape.order, &places).as<Value>(),
+              shape.matrix.length, shape.matrix.stride};
   }
-  if (!call.has("offsets")) return run(arguments, call.variant());
-  const capi::DeviceTensor offsets = on_device(call.tensor("offsets", 1, 1));
-  arguments.offsets = {offsets.as<Offset>(), offsets.size(), offsets.strides[0]};
-  return capi::blaming("offsets", [&] { return run(arguments, call.variant()); });
+  return with_arguments(call, shape, sorted.as<Key>(), [&](Arguments<Key> arguments) {
+    arguments.values = values;
+    return run(arguments, call.variant());
+  });
+}
+
+template <class Key>
+std::string_view find_order(Call& call) {
+  const Shape shape(keys_of(call), call);
+  const capi::DeviceTensor keys = on_device(keys_of(call), shape.order);
+  const capi::DeviceTensor order =
+      call.output("out", harness::element_type_of<std::int64_t>(), keys.extents, shape.order);
+  return with_arguments(call, shape, keys.as<Key>(), [&](const Arguments<Key>& arguments) {
+    return run_argsort(arguments, order.as<std::int64_t>(), call.variant());
+  });
 }
 
 template <class Key>
@@ -110,6 +130,14 @@ extern "C" const bool pentathlon_sort_operations = capi::add_operations(
         return Keys::with_type_of(keys_of(call),
                                   [&](auto key) { return make_workload<decltype(key)>(call); });
       },
-      "keys"}});
+      "keys"},
+     {"argsort",
+      variant_names,
+      {{"keys", Keys::names()}, {"offsets", capi::Types<Offset>::names()}},
+      {"axis", "descending", "out"},
+      [](Call& call) {
+        return Keys::with_type_of(keys_of(call),
+                                  [&](auto key) { return find_order<decltype(key)>(call); });
+      }}});
 
 }  // namespace sort_suite

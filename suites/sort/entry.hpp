@@ -54,4 +54,9 @@ std::string_view run(const Arguments<Key>& arguments, std::string_view variant);
 template <class Key>
 std::string_view run_argsort(const Arguments<Key>& arguments, std::string_view variant);
 
+/// For all types of `run`, with an `order` of 64 bits in the layout of the keys.
+template <class Key>
+std::string_view run_argsort(const Arguments<Key>& arguments, std::int64_t* order,
+                             std::string_view variant);
+
 }  // namespace sort_suite

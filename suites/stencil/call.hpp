@@ -66,12 +66,15 @@ class StencilCall {
   const Geometry geometry;
   const Function<T> function;
 
+  /// For a function that has none on the host.
+  void use_weights(const harness::DeviceBuffer& weights) { weights_ = weights; }
+
   /// The arrays are column-major, in device memory. A `peer` takes the place of the library.
   harness::Trial prepare(const std::string& name, const T* input, const std::vector<T*>& outputs,
                          Entry<T> peer = nullptr) {
     Request<T> request{geometry, input, outputs, function.padding};
     if (!function.weights.empty()) request.weights = function.weights[0].data();
-    request.device_weights = weights_.data();
+    request.device_weights = static_cast<const T*>(weights_.address());
     request.reduction = function.reduction;
     request.linear = linear_.get();
     const auto run = [request, name, entry = peer != nullptr ? peer : function.entry]() mutable {
@@ -101,7 +104,7 @@ class StencilCall {
     has_matrices_ = true;
   }
 
-  harness::DeviceArray<T> weights_;
+  harness::DeviceBuffer weights_;
   std::shared_ptr<pentathlon::Linear> linear_ = make_linear();
   bool has_matrices_ = false;
 };

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "capi/operation.hpp"
+#include "suites/stencil/correlate.hpp"
 #include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/integer_range.hpp"
 #include "suites/stencil/iterate/workload.hpp"
@@ -28,21 +29,6 @@ Shapes shapes_of(const Call& call) {
                              : call.has("weights") && !call.has("op") && !call.has("vectors"),
           "give either `weights`, or `window` and one of `op` and `vectors`");
   return Shapes(call);
-}
-
-/// On an axis of n elements, a window of 2n + 1 covers them all from anywhere. Whatever it has
-/// beyond that is padding, whose cost no size of an array bounds.
-void require_window_near_array(const Geometry& geometry, bool is_weighted) {
-  const double max_reads = is_weighted ? 1e12 : 1e10;
-  Extents useful = geometry.window;
-  for (int axis = 0; axis < axes; ++axis) {
-    useful[axis] = std::min(useful[axis], 2 * geometry.input[axis] + 1);
-  }
-  const double reads =
-      elements_of(geometry.output()) * (elements_of(geometry.window) - elements_of(useful));
-  require(reads <= max_reads,
-          "`x`: the window is so much larger than this array that it would read ", reads,
-          " elements of padding alone; the limit is ", max_reads);
 }
 
 template <class T>
@@ -79,14 +65,14 @@ Function<T> separable_of(const Call& call, const Shapes& shapes) {
 }
 
 template <class T>
-Function<T> function_of(const Call& call, const Shapes& shapes) {
+Function<T> function_of(const Call& call, const Shapes& shapes, bool reads_weights = true) {
   for (const char* name : {"weights", "vectors", "padding"}) {
     require(!call.has(name) || call.tensor(name, 0, max_rank).type == shapes.input.type, '`', name,
             "`: must be of the type of `x`");
   }
   Function<T> function =
       call.has("vectors") ? separable_of<T>(call, shapes) : Function<T>{reduce<T>};
-  if (call.has("padding")) function.padding = *call.tensor("padding", 0, 0).as<T>();
+  if (call.has("padding")) function.padding = capi::scalar_of<T>(call.tensor("padding", 0, 0));
   if (function.is_separable) return function;
   function.reduction = static_cast<Reduction>(call.choice("op", {"sum", "min", "max", "median"}));
   if (function.reduction == Reduction::median) function.entry = median<T>;
@@ -98,6 +84,7 @@ Function<T> function_of(const Call& call, const Shapes& shapes) {
     if (call.has("weights")) {
       const Tensor weights = call.tensor("weights", 1, max_rank).padded_to(shapes.input.rank());
       function.entry = weigh<T>;
+      if (!reads_weights) return function;
       function.weights = {capi::to_vector<T>(weights, shapes.order)};
     }
   }
@@ -111,14 +98,21 @@ Function<T> function_of(const Call& call, const Shapes& shapes) {
 template <class T>
 std::string_view run_on(Call& call) {
   const Shapes shapes = shapes_of(call);
-  const Function<T> function = function_of<T>(call, shapes);
+  // A fixed window would need the weights on the host, and so a wait.
+  const bool leaves_weights = std::is_floating_point_v<T> && call.has("weights") &&
+                              call.tensor("weights", 1, max_rank).is_on_gpu;
+  const Function<T> function = function_of<T>(call, shapes, !leaves_weights);
   const capi::DeviceTensor output =
       call.output("out", shapes.input.type, shapes.result_extents(), shapes.order);
   require_window_near_array(shapes.geometry, !call.has("op"));
   const capi::DeviceTensor input = on_device(shapes.input, shapes.order);
   StencilCall<T> stencil(shapes.geometry, function);
+  if (leaves_weights) {
+    const Tensor weights = call.tensor("weights", 1, max_rank).padded_to(input.rank());
+    stencil.use_weights(on_device(weights, shapes.order).memory);
+  }
   return capi::blaming("x", [&] {
-    if constexpr (std::is_integral_v<T>) require_sums_in_range(stencil, shapes.input, shapes.order);
+    if constexpr (std::is_integral_v<T>) require_sums_in_range(stencil, call, shapes);
     return stencil.prepare(call.variant(), input.as<T>(), {output.as<T>()}).run();
   });
 }
@@ -130,7 +124,7 @@ std::string_view iterate_on(Call& call) {
   StencilCall<T> stencil(shapes.geometry, function_of<T>(call, shapes));
   require_window_near_array(shapes.geometry, !call.has("op"));
   if constexpr (std::is_integral_v<T>) {
-    capi::blaming("x", [&] { require_steps_in_range(stencil, shapes.input); });
+    capi::blaming("x", [&] { require_steps_in_range(stencil, call, shapes); });
   }
   const capi::DeviceTensor field =
       call.output("out", shapes.input.type, shapes.input.extents, shapes.order, &shapes.input);
@@ -168,7 +162,7 @@ extern "C" const bool pentathlon_stencil_operations = capi::add_operations(
     {{"stencil",
       variant_names,
       array_types(),
-      {"op", "window", "shape", "stride", "boundary", "padding", "out"},
+      {"op", "window", "shape", "stride", "boundary", "padding", "magnitude", "out"},
       [](Call& call) {
         return Elements::with_type_of(call.tensor("x", 1, max_rank),
                                       [&](auto zero) { return run_on<decltype(zero)>(call); });
@@ -178,13 +172,14 @@ extern "C" const bool pentathlon_stencil_operations = capi::add_operations(
      {"iterate",
       iterate_variant_names,
       array_types(),
-      {"op", "window", "steps", "boundary", "padding", "out"},
+      {"op", "window", "steps", "boundary", "padding", "magnitude", "out"},
       [](Call& call) {
         return Elements::with_type_of(call.tensor("x", 1, max_rank),
                                       [&](auto zero) { return iterate_on<decltype(zero)>(call); });
       },
       workload_of,
       "x"},
+     correlate_operation(),
      traced_stencil(),
      traced_iterate()});
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "suites/stencil/call.hpp"
+
 namespace stencil_suite {
 
 using capi::Call;
@@ -75,6 +77,19 @@ Numbers Shapes::result_extents() const {
   Numbers extents(order.size());
   for (std::size_t place = 0; place < order.size(); ++place) extents[order[place]] = output[place];
   return extents;
+}
+
+void require_window_near_array(const Geometry& geometry, bool is_weighted) {
+  const double max_reads = is_weighted ? 1e12 : 1e10;
+  Extents useful = geometry.window;
+  for (int axis = 0; axis < axes; ++axis) {
+    useful[axis] = std::min(useful[axis], 2 * geometry.input[axis] + 1);
+  }
+  const double reads =
+      elements_of(geometry.output()) * (elements_of(geometry.window) - elements_of(useful));
+  require(reads <= max_reads,
+          "`x`: the window is so much larger than this array that it would read ", reads,
+          " elements of padding alone; the limit is ", max_reads);
 }
 
 }  // namespace stencil_suite

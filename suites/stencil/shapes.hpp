@@ -26,4 +26,8 @@ struct Shapes {
   capi::Numbers result_extents() const;
 };
 
+/// On an axis of n elements, a window of 2n + 1 covers them all from anywhere. Whatever it has
+/// beyond that is padding, whose cost no size of an array bounds.
+void require_window_near_array(const Geometry& geometry, bool is_weighted);
+
 }  // namespace stencil_suite

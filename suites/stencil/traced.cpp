@@ -45,7 +45,7 @@ traced::Call described(const Call& call, const Geometry& geometry) {
   made.steps = geometry.steps.value_or(1);
   const capi::Tensor& padding = call.tensor("padding", 0, 0);
   made.padding = Paddings::with_type_of(
-      padding, [&](auto zero) -> long double { return *padding.as<decltype(zero)>(); });
+      padding, [&](auto zero) -> long double { return capi::scalar_of<decltype(zero)>(padding); });
   made.numbers = capi::to_vector<std::uint64_t>(call.tensor("numbers", 1, 1), {0});
   made.variant = call.variant();
   return made;

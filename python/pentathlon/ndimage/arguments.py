@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -30,9 +30,9 @@ def real_array(name: str, value: ArrayLike) -> Array:
     return arrays.as_array(name, value)
 
 
-def output_for(array: Array, output: Output) -> Array:
+def output_for(array: Array, output: Any) -> Array:
     """The caller's array, or a new one of the given type, or else of the input's."""
-    if not isinstance(output, np.ndarray):
+    if not arrays.is_array(output):
         output = np.empty_like(array, array.dtype if output is None else np.dtype(output))
     if output.shape != array.shape:
         raise RuntimeError(f"`output`: has shape {output.shape}, but the input {array.shape}")
@@ -40,7 +40,7 @@ def output_for(array: Array, output: Output) -> Array:
         raise NotImplementedError(f"{array.dtype} to {output.dtype} is not served")
     if output.dtype.kind not in "biuf":
         raise RuntimeError(f"`output`: must hold numbers, not {output.dtype}")
-    return output
+    return cast(Array, output)
 
 
 def axes_of(axes: Axes, rank: int) -> list[int]:

@@ -8,12 +8,16 @@ from numpy.typing import ArrayLike
 
 from pentathlon.ndimage import arguments
 from pentathlon.ndimage.arguments import Axes, Output, before_of, boundary_of, each
-from pentathlon.ndimage.sliding import Side, Window, as_floats, deliver, slide
+from pentathlon.ndimage.sliding import Side, Taps, Window, as_floats, deliver, slide
 from pentathlon.operations.gaussian import MAX_SIGMA, bell
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array
 
 #: Up to this extent, weights make a mean faster than a sum and a division do.
 _SHORT_MEAN = 15
+_SHORT_MEAN_OF_INTEGERS = 63
+#: The types that `Taps` take as they are.
+_SERVED_TYPES = (np.uint8, np.uint16, np.float32, np.float64)
 
 
 def _real_cval(cval: float) -> float:
@@ -27,26 +31,15 @@ def _side(extent: int, origin: int, mode: str, *, is_flipped: bool = False) -> S
     return Side(extent, extent - 1 - before if is_flipped else before, boundary_of(mode))
 
 
-def _weigh(x: Array, weights: Array, window: Window, cval: float, output: Array) -> Array:
-    """SciPy's `correlate` does not read an element whose weight is 0, even if it is not finite."""
-    is_read = np.abs(weights) > np.finfo(float).eps
-    weights = np.where(is_read | np.isnan(weights), weights, 0)
-    if is_read.all() or (np.isfinite(cval) and np.isfinite(x).all()):
-        return slide(weights, x, window, cval, output)
+def _as_weights(taps: Array, *, is_flipped: bool) -> Array:
+    weights = taps if taps.dtype in (np.float32, np.float64) else taps.astype(np.float64)
+    return np.flip(weights) if is_flipped else weights
 
-    def meets(value: float, sign: int) -> Array:
-        """Where a window holds that value under a weight of that sign."""
-        has = np.isnan if np.isnan(value) else lambda array: array == value
-        under = (np.sign(weights) == sign).astype(float)
-        return slide(under, has(x).astype(x.dtype), window, float(has(cval)), None) > 0
 
-    finite = np.where(np.isfinite(x), x, 0)
-    result = slide(weights, finite, window, cval if np.isfinite(cval) else 0, None)
-    with np.errstate(invalid="ignore"):
-        for value in (np.inf, -np.inf, np.nan):
-            for sign in (1, -1):
-                result[meets(value, sign)] += sign * value
-    return result
+def _weigh(x: Array, taps: Taps, window: Window, cval: float, output: Array) -> Array:
+    if x.dtype != output.dtype or x.dtype not in _SERVED_TYPES:
+        x = as_floats(x, output)
+    return deliver(slide(taps, x, window, cval, output), output)
 
 
 def _correlation(
@@ -72,10 +65,15 @@ def _correlation(
     result, cval = arguments.output_for(x, output), _real_cval(cval)
     if x.size == 0:
         return result
-    taps = np.asarray(np.flip(taps) if is_flipped else taps, float)
-    return deliver(_weigh(as_floats(x, result), taps, window, cval, result), result)
+    taps = _as_weights(taps, is_flipped=is_flipped)
+    is_dense = isinstance(taps, np.ndarray) and (np.abs(taps) > np.finfo(float).eps).all()
+    if is_dense and x.dtype.kind == "f" and all(map(Side.is_centred, window.values())):
+        # The library has faster kernels for the usual small windows.
+        return deliver(slide(taps, as_floats(x, result), window, cval, result), result)
+    return _weigh(x, Taps(taps, skips_zeros=True, is_single=True), window, cval, result)
 
 
+@any_kind("input")
 def correlate(
     input: ArrayLike,
     weights: ArrayLike,
@@ -90,6 +88,7 @@ def correlate(
     return _correlation(input, weights, output, mode, cval, origin, axes, is_flipped=False)
 
 
+@any_kind("input")
 def convolve(
     input: ArrayLike,
     weights: ArrayLike,
@@ -104,6 +103,12 @@ def convolve(
     return _correlation(input, weights, output, mode, cval, origin, axes, is_flipped=True)
 
 
+def _is_blur(vector: Array) -> bool:
+    """Weights on a GPU count as none, since a look at them would be a wait."""
+    is_at_hand = isinstance(vector, np.ndarray)
+    return bool(is_at_hand and vector.min() >= 0 and abs(vector.sum(dtype=float) - 1) < 1e-12)
+
+
 def _weigh_axes(
     x: Array, vectors: Mapping[int, Array], window: Window, cval: float, output: Array
 ) -> Array:
@@ -114,12 +119,12 @@ def _weigh_axes(
     """
     if x.size == 0 or not vectors:
         return deliver(x, output)
-    is_blur = all(each.min() >= 0 and abs(each.sum() - 1) < 1e-12 for each in vectors.values())
-    if output.dtype.kind == "f" and is_blur:
+    if output.dtype.kind == "f" and all(map(_is_blur, vectors.values())):
         return deliver(slide(vectors, as_floats(x, output), window, cval, output), output)
-    for axis, vector in vectors.items():
-        doubles = x.astype(np.float64, copy=False)
-        x = deliver(slide({axis: vector}, doubles, {axis: window[axis]}, cval, output), output)
+    for done, (axis, vector) in enumerate(vectors.items(), 1):
+        target = output if done == len(vectors) else np.empty_like(output)
+        taps = Taps(vector, skips_zeros=False, is_single=False)
+        x = _weigh(x, taps, {axis: window[axis]}, cval, target)
     return output
 
 
@@ -139,11 +144,12 @@ def _correlation_along(
         raise RuntimeError(f"`weights`: must be a vector of one or more, not of shape {taps.shape}")
     (axis,) = arguments.axes_of(axis, x.ndim)
     side = _side(taps.size, origin, mode, is_flipped=is_flipped)
-    vector = np.asarray(taps[::-1] if is_flipped else taps, float)
+    vector = _as_weights(taps, is_flipped=is_flipped)
     result = arguments.output_for(x, output)
     return _weigh_axes(x, {axis: vector}, {axis: side}, _real_cval(cval), result)
 
 
+@any_kind("input")
 def correlate1d(
     input: ArrayLike,
     weights: ArrayLike,
@@ -157,6 +163,7 @@ def correlate1d(
     return _correlation_along(input, weights, axis, output, mode, cval, origin, is_flipped=False)
 
 
+@any_kind("input")
 def convolve1d(
     input: ArrayLike,
     weights: ArrayLike,
@@ -184,6 +191,7 @@ def _gaussian_vector(sigma: float, order: int, truncate: float, radius: int | No
     return vector
 
 
+@any_kind("input")
 def gaussian_filter(
     input: ArrayLike,
     sigma: float | Iterable[float],
@@ -211,6 +219,7 @@ def gaussian_filter(
     return _weigh_axes(x, vectors, window, _real_cval(cval), arguments.output_for(x, output))
 
 
+@any_kind("input")
 def uniform_filter(
     input: ArrayLike,
     size: int | Iterable[int] = 3,
@@ -236,6 +245,14 @@ def uniform_filter(
         vectors = {axis: np.full(side.extent, 1 / side.extent) for axis, side in window.items()}
         return _weigh_axes(x, vectors, window, cval, result)
     # An integer output gets the whole part of an exact mean, after each axis.
+    is_narrow = x.dtype == result.dtype and x.dtype in (np.uint8, np.uint16)
+    is_short = all(side.extent <= _SHORT_MEAN_OF_INTEGERS for side in window.values())
+    if is_narrow and is_short and 0 <= cval < 2**16 and cval.is_integer():
+        # With these slightly heavy weights, no rounding takes a whole mean below its value.
+        vectors = {
+            k: np.full(side.extent, (1 + 2**-40) / side.extent) for k, side in window.items()
+        }
+        return _weigh_axes(x, vectors, window, cval, result)
     for part in [window] if result.dtype.kind == "f" else ({k: window[k]} for k in window):
         sums = slide("sum", as_floats(x, result), part, cval, result)
         sums /= np.prod([side.extent for side in part.values()], dtype=float)

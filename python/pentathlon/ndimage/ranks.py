@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pentathlon.ndimage import arguments
 from pentathlon.ndimage.arguments import Axes, Output, before_of, boundary_of, each
 from pentathlon.ndimage.sliding import Side, deliver, slide
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array
 
 Size = int | Iterable[int] | None
@@ -74,6 +75,7 @@ def _pick(
     return deliver(slide(op, x, window, cval, result), result)
 
 
+@any_kind("input")
 def minimum_filter(
     input: ArrayLike,
     size: Size = None,
@@ -89,6 +91,7 @@ def minimum_filter(
     return _pick("min", input, size, footprint, output, mode, cval, origin, axes)
 
 
+@any_kind("input")
 def maximum_filter(
     input: ArrayLike,
     size: Size = None,
@@ -104,6 +107,7 @@ def maximum_filter(
     return _pick("max", input, size, footprint, output, mode, cval, origin, axes)
 
 
+@any_kind("input")
 def median_filter(
     input: ArrayLike,
     size: Size = None,

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pentathlon.operations.library import Array
-from pentathlon.operations.stencil import Separable, stencilfun
+from pentathlon.operations import arrays
+from pentathlon.operations.library import Arguments, Array
+from pentathlon.operations.separable import Separable
+from pentathlon.operations.stencil import stencilfun
 
 _MAX_RANK = 3
 
@@ -20,10 +22,25 @@ class Side:
     before: int = 0
     boundary: str = "constant"
 
+    def is_centred(self) -> bool:
+        """Whether it lies as that of `stencilfun`'s shape "same"."""
+        return self.before == (self.extent - 1) // 2
+
+
+@dataclass(frozen=True)
+class Taps:
+    """Weights for SciPy's own rules, under which the result has the input's type."""
+
+    weights: Array
+    #: Whether an element under a weight of 0 is left unread, even if it is not finite.
+    skips_zeros: bool
+    #: Whether float32 is summed as such. All else is summed in double.
+    is_single: bool
+
 
 Window = Mapping[int, Side]
 """By axis. The others have an extent of 1."""
-Function = str | Array | Mapping[int, Array]
+Function = str | Array | Mapping[int, Array] | Taps
 """A name, weights with the window's axes in rising order, or a vector for each of them."""
 
 
@@ -32,7 +49,7 @@ def _rounded(vector: Array, like: Array) -> Array:
     rounded = vector.astype(like.dtype)
     if np.isfinite(rounded).all() and (rounded > 0).all():
         least = rounded == rounded.min()
-        rounded[least] += (vector.sum() - rounded.sum(dtype=float)) / least.sum()
+        rounded[least] += (vector.sum(dtype=float) - rounded.sum(dtype=float)) / least.sum()
     return rounded
 
 
@@ -42,6 +59,9 @@ def slide(function: Function, x: Array, window: Window, cval: float, out: Array 
         return _slide_over_stack(function, x, window, cval)
     sides = [window.get(axis, Side()) for axis in range(x.ndim)]
     extents = [side.extent for side in sides]
+    direct = out if out is not None and out.dtype == x.dtype else None
+    if isinstance(function, Taps):
+        return _correlate(function, x, sides, cval, direct)
     given: str | Array | Separable
     if isinstance(function, Mapping):
         given = Separable(*(_rounded(function.get(k, np.ones(1)), x) for k in range(x.ndim)))
@@ -50,8 +70,7 @@ def slide(function: Function, x: Array, window: Window, cval: float, out: Array 
     boundaries = [side.boundary for side in sides]
     is_padded = any(side.boundary == "constant" and side.extent > 1 for side in sides)
     outside = (boundaries, cval if is_padded else 0)
-    if all(side.before == (side.extent - 1) // 2 for side in sides):
-        direct = out if out is not None and out.dtype == x.dtype else None
+    if all(map(Side.is_centred, sides)):
         same: Array = stencilfun(given, x, extents, "same", 1, *outside, out=direct)
         return same
     # The shape "full" has the outputs of every origin.
@@ -61,6 +80,19 @@ def slide(function: Function, x: Array, window: Window, cval: float, out: Array 
     full: Array = stencilfun(given, x, extents, "full", 1, *outside)
     firsts = [side.extent - 1 - side.before for side in sides]
     return full[tuple(slice(at, at + n) for at, n in zip(firsts, x.shape, strict=True))]
+
+
+def _correlate(taps: Taps, x: Array, sides: list[Side], cval: float, out: Array | None) -> Array:
+    arguments: Arguments = {
+        "x": x,
+        "weights": taps.weights.reshape([side.extent for side in sides]),
+        "before": np.array([side.before for side in sides], np.int64),
+        "boundary": ",".join(side.boundary for side in sides),
+        "padding": np.array(cval),
+        "skip_zeros": "yes" if taps.skips_zeros else None,
+        "single": "yes" if taps.is_single else None,
+    }
+    return arrays.result_of("correlate", arguments, "auto", x.dtype, x.dtype, out)
 
 
 def _is_separable(function: Function) -> bool:

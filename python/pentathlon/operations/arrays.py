@@ -8,31 +8,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from pentathlon.operations.gpu_array import GpuArray
+from pentathlon.operations.gpu_libraries import on_host
 from pentathlon.operations.library import Arguments, Array, Variant, library, run
 
 #: A double holds every whole number up to this.
 EXACT_IN_DOUBLE = 2**53
 
 
-def as_array(name: str, value: ArrayLike) -> Array:
+def is_array(value: object) -> bool:
+    """Whether it is one of NumPy's, or of the GPU arrays of this call."""
+    return isinstance(value, np.ndarray | GpuArray)
+
+
+def as_array(name: str, value: Any) -> Array:
     """Real numbers or bools, aligned and in this machine's byte order. Copies only if it must."""
-    if type(value) is not np.ndarray:
+    if type(value) is not np.ndarray and type(value) is not GpuArray:
+        value = on_host(value)
         if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
             raise ValueError(f"`{name}`: has masked elements; fill them first")
         try:
             is_foreign = hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray)
-            value = np.from_dlpack(value) if is_foreign else np.asarray(value)  # type: ignore[arg-type]
+            value = np.from_dlpack(value) if is_foreign else np.asarray(value)
         except (TypeError, ValueError, RuntimeError, BufferError) as error:
-            raise ValueError(f"`{name}`: is no array in host memory ({error})") from None
+            raise ValueError(f"`{name}`: is no array ({error})") from None
     dtype = value.dtype
     if dtype.kind not in "biuf" or dtype.itemsize > 8:
         raise ValueError(
             f"`{name}`: has elements of type {dtype}, but must hold bool, integers, or real "
             "numbers up to float64"
         )
-    return (
-        value if dtype.isnative and value.flags.aligned else value.astype(dtype.newbyteorder("="))
-    )
+    array: Array = value
+    is_plain = dtype.isnative and array.flags.aligned
+    return array if is_plain else array.astype(dtype.newbyteorder("="))
 
 
 @cache
@@ -47,6 +55,11 @@ def served_type(operation: str, name: str, dtype: np.dtype[Any]) -> np.dtype[Any
 def magnitude(integers: Array) -> int:
     """The greatest of them, in Python's exact arithmetic."""
     return max(-int(integers.min(initial=0)), int(integers.max(initial=0)))
+
+
+def bound_of(integers: Array) -> int:
+    """At least their magnitude. It reads them only if they have 64 bits."""
+    return magnitude(integers) if integers.itemsize == 8 else 1 << 8 * integers.itemsize
 
 
 def converted(array: Array, dtype: DTypeLike) -> Array:
@@ -102,8 +115,8 @@ def reals(name: str, value: ArrayLike | None) -> Array | None:
 
 def checked_out(out: Array, dtype: np.dtype[Any]) -> Array:
     """The caller's `out`, if it can take a result of that type."""
-    if not isinstance(out, np.ndarray) or not out.flags.writeable:
-        raise ValueError("`out`: must be a NumPy array that can be written")
+    if not is_array(out) or not out.flags.writeable:
+        raise ValueError("`out`: must be an array of the input's kind that can be written")
     if out.dtype.newbyteorder("=") != dtype:
         raise ValueError(f"`out`: holds {out.dtype}, but the result is {dtype}")
     return out

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array, Variant, run
 
 _FLOAT32 = np.dtype(np.float32)
@@ -20,6 +21,7 @@ def _bounds(begin: int | Sequence[int], end: int | Sequence[int]) -> dict[str, A
     return {"begin": arrays.integers("begin", begin), "end": arrays.integers("end", end)}
 
 
+@any_kind("x")
 def extract(
     x: ArrayLike,
     begin: int | Sequence[int],
@@ -38,6 +40,7 @@ def extract(
     return out
 
 
+@any_kind("out")
 def insert(
     x: ArrayLike,
     begin: int | Sequence[int],
@@ -60,9 +63,16 @@ def as_samples(data: ArrayLike) -> Array:
         return values.astype(_FLOAT32, copy=False)
     with np.errstate(over="ignore"):
         samples = values.astype(_FLOAT32)
+    limits = np.finfo(_FLOAT32)
+    if (
+        limits.tiny
+        <= max(-float(values.min(initial=0)), float(values.max(initial=0)))
+        <= limits.max
+    ):
+        return samples
     arrays.refuse_any("data", np.isinf(samples) & np.isfinite(values), values, "must fit float32")
     largest = np.abs(values, dtype=np.float64).max(initial=0, where=np.isfinite(values))
-    if largest < np.finfo(_FLOAT32).tiny and not np.array_equal(samples, values, equal_nan=True):
+    if largest < limits.tiny and not np.array_equal(samples, values, equal_nan=True):
         raise ValueError(
             f"`data`: its largest magnitude is {largest:.3g}, which is too small for float32; "
             "scale the samples up"
@@ -70,6 +80,7 @@ def as_samples(data: ArrayLike) -> Array:
     return samples
 
 
+@any_kind("data", repeats=False)
 def fetch(
     data: ArrayLike,
     periods: ArrayLike,

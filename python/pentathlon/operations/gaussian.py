@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from pentathlon.operations.library import Array
-from pentathlon.operations.stencil import Separable
+from pentathlon.operations.separable import Separable
 
 #: A wider bell would have more weights than any array has use for.
 MAX_SIGMA = 1e6

@@ -7,15 +7,19 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from ctypes import POINTER, c_char_p, c_int32, c_int64, c_size_t, c_uint8, c_uint16, c_void_p
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pentathlon.operations.gpu_array import GpuArray, Recording, Step
+from pentathlon.operations.gpu_libraries import DLPACK_CPU, Native
 from pentathlon.support import layout
 
 Array = NDArray[Any]
+"""Or, within a call on the caller's GPU arrays, a GpuArray."""
 Arguments = Mapping[str, Array | str | None]
 """Those that are None are left out. A flag is the text "yes"."""
 Results = dict[str, Array]
@@ -24,7 +28,6 @@ Variant = str | Callable[[str, Arguments], Results]
 
 FILE_NAME = "libpentathlon.so"
 _PRESETS = ("cuda", "hip", "openmp", "serial", "cuda-portable")
-_DLPACK_CPU = 1
 #: By DLPack's type code.
 _KINDS = "iuf"
 
@@ -86,34 +89,56 @@ class _Call(ctypes.Structure):
     )
 
 
-def _new_result(results: Results, name: bytes, wanted: Any) -> int | None:
+@dataclass
+class _Made:
+    """The results that a call has asked for. With a recording they lie on its GPU."""
+
+    recording: Recording | None
+    results: Results = field(default_factory=dict)
+
+
+def _new_result(made: _Made, name: bytes, wanted: Any) -> int | None:
     tensor = wanted.contents
     extents, strides = tensor.extents[: tensor.rank], tensor.strides[: tensor.rank]
-    slowest_first = sorted(range(tensor.rank), key=lambda axis: -strides[axis])
     dtype = f"{_KINDS[tensor.type_code]}{tensor.type_bits // 8}"
+    result: Any
     try:
+        if made.recording:
+            result = made.recording.empty(extents, dtype, strides)
+            made.results[name.decode()] = result
+            return int(result.address)
+        slowest_first = sorted(range(tensor.rank), key=lambda axis: -strides[axis])
         dense = np.empty([extents[axis] for axis in slowest_first], dtype)
-    except (MemoryError, ValueError):
+    except (MemoryError, ValueError, RuntimeError):
         return None
-    results[name.decode()] = dense.transpose([slowest_first.index(k) for k in range(tensor.rank)])
+    result = dense.transpose([slowest_first.index(k) for k in range(tensor.rank)])
+    made.results[name.decode()] = result
     return dense.ctypes.data
 
 
 _allocate = _Allocate(_new_result)
 
 
-def _argument(name: str, value: Array | str) -> Any:
+def _argument(name: str, value: Any) -> Any:
     """The fields of an _Argument."""
     if isinstance(value, str):
         return name.encode(), None, value.encode(errors="replace")
     width, rank = value.itemsize, value.ndim
     numbers = c_int64 * rank
     strides = None if value.flags.c_contiguous else numbers(*[s // width for s in value.strides])
+    if type(value) is GpuArray:
+        place = value.address, value.recording.library.device_type, value.recording.device
+    else:
+        place = value.ctypes.data, DLPACK_CPU, 0
     code = _KINDS.index(value.dtype.kind)
-    tensor = _Tensor(
-        value.ctypes.data, _DLPACK_CPU, 0, rank, code, 8 * width, 1, numbers(*value.shape), strides
-    )
+    tensor = _Tensor(*place, rank, code, 8 * width, 1, numbers(*value.shape), strides)
     return name.encode(), ctypes.pointer(tensor), None
+
+
+def _call_of(operation: str, arguments: Mapping[str, Any], made: _Made | None) -> _Call:
+    given = [_argument(name, value) for name, value in arguments.items()]
+    listed = (_Argument * len(given))(*given)
+    return _Call(operation.encode(), listed, len(given), _allocate if made else _Allocate(), made)
 
 
 class Library:
@@ -137,11 +162,46 @@ class Library:
         self, operation: str, arguments: Arguments, function: str = "pentathlon_run"
     ) -> tuple[Results, str]:
         """The results that were not among the arguments, and the call's message."""
-        given = [_argument(name, value) for name, value in arguments.items() if value is not None]
-        results: Results = {}
-        listed = (_Argument * len(given))(*given)
-        call = _Call(operation.encode(), listed, len(given), _allocate, results)
-        return results, self._message(getattr(self._functions, function)(ctypes.byref(call)))
+        given: dict[str, Any] = {key: each for key, each in arguments.items() if each is not None}
+        recording = next(
+            (each.recording for each in given.values() if type(each) is GpuArray), None
+        )
+        if recording:
+            given["stream"] = np.array(recording.library.stream(recording.device), np.int64)
+        call = _call_of(operation, given, made := _Made(recording))
+        message = self._message(getattr(self._functions, function)(ctypes.byref(call)))
+        if recording and recording.is_repeatable:
+            recording.steps.append(self._step(operation, given | made.results, recording))
+        return made.results, message
+
+    def release(self) -> None:
+        """Free the temporary memory."""
+        self._message(self._functions.pentathlon_release())
+
+    def _step(self, operation: str, arguments: dict[str, Any], recording: Recording) -> Step:
+        """The same call, on the GPU arrays of another and with copies of the host's."""
+        kept = {
+            key: np.array(each) if isinstance(each, np.ndarray) else each
+            for key, each in arguments.items()
+        }
+        call = _call_of(operation, kept, None)
+        tensors = [
+            (call.arguments[number].tensor.contents, each.slot, each.offset)
+            for number, each in enumerate(kept.values())
+            if type(each) is GpuArray
+        ]
+        # The step keeps the host's arrays alive, and none of the GPU's.
+        on_host = {key: each for key, each in kept.items() if type(each) is not GpuArray}
+        address_of, reference = recording.library.address, ctypes.byref(call)
+
+        def step(natives: list[Native], stream: int) -> None:
+            on_host["stream"][()] = stream
+            for tensor, slot, offset in tensors:
+                tensor.data = address_of(natives[slot]) + offset
+            if status := self._functions.pentathlon_run(reference):
+                self._message(status)
+
+        return step
 
     def _message(self, status: int) -> str:
         message: str = self._functions.pentathlon_message().decode(errors="replace")
@@ -190,6 +250,12 @@ def library(path: Path | None = None) -> Library:
 def backend() -> str:
     """Where the functions run: "cuda", "cuda-portable", "hip", "openmp" or "serial"."""
     return library().backend
+
+
+def release_memory() -> None:
+    """Wait for all calls, and free the temporary memory that is kept from one to the next."""
+    if _loaded:
+        _loaded.release()
 
 
 def run(operation: str, arguments: Arguments, variant: Variant = "auto") -> Results:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array, Variant
 
 
@@ -12,6 +13,8 @@ def _flags(assigned: Array) -> Array:
         return assigned
     if assigned.dtype.kind == "b":
         return assigned.view(np.uint8)
+    if not isinstance(assigned, np.ndarray):
+        return assigned.astype(bool).view(np.uint8)  # A look at a GPU's values would be a wait.
     # Any other value is left for the library to refuse.
     if ((assigned == 0) | (assigned == 1)).all():
         return assigned.astype(np.uint8)
@@ -20,11 +23,12 @@ def _flags(assigned: Array) -> Array:
 
 def _comparable(gain: Array) -> Array:
     """Floating-point numbers that are in the same order as the gains."""
-    if gain.dtype.kind in "iu" and arrays.magnitude(gain) > arrays.EXACT_IN_DOUBLE:
+    if gain.dtype.kind in "iu" and arrays.bound_of(gain) > arrays.EXACT_IN_DOUBLE:
         gain = np.unique(gain, return_inverse=True)[1].reshape(gain.shape)
     return gain.astype(arrays.served_type("resolve", "gain", gain.dtype), copy=False)
 
 
+@any_kind("assigned")
 def resolve(
     assigned: ArrayLike,
     gain: ArrayLike,

@@ -4,7 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array, Variant, run
+
+_INT64 = np.dtype(np.int64)
 
 
 def _arguments(
@@ -22,6 +25,7 @@ def _arguments(
     return served, arguments
 
 
+@any_kind("keys")
 def sort(
     keys: ArrayLike,
     axis: int | None = -1,
@@ -40,7 +44,7 @@ def sort(
     served, arguments = _arguments(given, axis, offsets, descending)
     if out is None and served.ndim == 1 and isinstance(variant, str):
         # The library's request for memory would take longer than a small sort.
-        arguments["out"] = result = np.empty(len(served), served.dtype)
+        arguments["out"] = result = np.empty_like(served)
         run("sort", arguments, variant)
         return result.astype(given.dtype, copy=False)
     return arrays.result_of("sort", arguments, variant, served.dtype, given.dtype, out)
@@ -55,6 +59,7 @@ def sort_with_order(
     return results["out"], results["order"]
 
 
+@any_kind("keys")
 def argsort(
     keys: ArrayLike,
     axis: int | None = -1,
@@ -68,5 +73,5 @@ def argsort(
 
     Places count within a line along `axis`, and with `offsets` within the whole vector.
     """
-    order = sort_with_order(keys, axis, offsets, descending, variant)[1]
-    return arrays.delivered(order, np.dtype(np.int64), out)
+    _, arguments = _arguments(arrays.as_array("keys", keys), axis, offsets, descending)
+    return arrays.result_of("argsort", arguments, variant, _INT64, _INT64, out)

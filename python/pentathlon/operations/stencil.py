@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays, stencil_types, traced
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Arguments, Array, Variant, run
+from pentathlon.operations.separable import Separable
 
 
 def _exact(padding: float | Decimal) -> Decimal:
@@ -18,26 +20,6 @@ def _exact(padding: float | Decimal) -> Decimal:
         return Decimal(padding.item() if isinstance(padding, np.generic | np.ndarray) else padding)
     except (TypeError, ValueError, ArithmeticError):
         raise ValueError(f"`padding`: must be a number, not {padding!r}") from None
-
-
-class Separable:
-    """Weights that are the outer product of one vector for each leading axis.
-
-    `stencilfun` applies them one axis at a time, which takes far fewer multiplications.
-    """
-
-    def __init__(self, *vectors: ArrayLike) -> None:
-        self.vectors = [arrays.as_array("vectors", vector) for vector in vectors]
-        shapes = [vector.shape for vector in self.vectors]
-        if not shapes or any(len(shape) != 1 or shape == (0,) for shape in shapes):
-            raise ValueError(
-                f"`vectors`: must have rank 1 and not be empty, but have shapes {shapes}"
-            )
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The window's extents."""
-        return tuple(map(len, self.vectors))
 
 
 def _weighted(
@@ -89,9 +71,13 @@ def _described(
         extents = own
     outside = np.array(typed.padding, typed.array.dtype)
     shared: Arguments = {"x": typed.array, "padding": outside, "boundary": ",".join(modes)}
+    is_summed = not isinstance(function, str) or function == "sum"
+    if is_summed and typed.array.dtype.kind != "f" and not typed.is_shifted:
+        shared = {**shared, "magnitude": np.array(float(arrays.bound_of(x)))}
     return typed, extents, {**shared, **chosen}
 
 
+@any_kind("x")
 def stencilfun(
     function: ArrayLike | Separable | str | Callable[..., Any],
     x: ArrayLike | tuple[ArrayLike, ...],
@@ -119,7 +105,7 @@ def stencilfun(
     if callable(function):
         options = {**options, "boundary": ",".join(_modes(boundary))}
         return traced.call("stencil", function, x, window, _exact(padding), options, variant, out)
-    given = arrays.as_array("x", x)  # type: ignore[arg-type]
+    given = arrays.as_array("x", x)
     typed, extents, shared = _described(function, given, window, shape, boundary, padding)
     arguments = {**shared, **options}
     if not typed.pads_with_nan:
@@ -136,6 +122,7 @@ def stencilfun(
     return arrays.delivered(stencil_types.with_nan(exact, on_padding), typed.result_type, out)
 
 
+@any_kind("x")
 def iterate(
     function: ArrayLike | Separable | str | Callable[..., Any],
     x: ArrayLike | tuple[ArrayLike, ...],
@@ -157,7 +144,7 @@ def iterate(
     if callable(function):
         options: Arguments = {"steps": count, "boundary": ",".join(_modes(boundary))}
         return traced.call("iterate", function, x, window, _exact(padding), options, variant, out)
-    given = arrays.as_array("x", x)  # type: ignore[arg-type]
+    given = arrays.as_array("x", x)
     typed, _, shared = _described(function, given, window, "same", boundary, padding)
     if typed.pads_with_nan or typed.is_shifted:
         raise ValueError(

@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike
 
 from pentathlon.operations.arrays import (
     EXACT_IN_DOUBLE,
+    bound_of,
     converted,
     first_index,
     magnitude,
@@ -105,13 +106,20 @@ def needs_integers(array: Array, factors: Sequence[Array], padding: Decimal) -> 
     """
     if array.dtype.kind == "f":
         return False
+    if (
+        array.itemsize <= 2
+        and not isinstance(factors[0], np.ndarray)
+        and factors[0].dtype.kind == "f"
+    ):
+        return False  # A look at a GPU's weights would be a wait.
     doubles = [factor.astype(np.float64) for factor in factors]
     with np.errstate(over="ignore"):
         gain = math.prod(float(np.abs(each).sum()) for each in doubles)
     if not (gain <= 2**62 and all((each == np.floor(each)).all() for each in doubles)):
         return False
-    largest = max(magnitude(array), abs(int(padding)) if _holds(_INT64, padding) else 0)
-    return largest * max(int(gain), 1) >= EXACT_IN_DOUBLE
+    outside = abs(int(padding)) if _holds(_INT64, padding) else 0
+    bounds = (bound_of, magnitude) if array.itemsize < 8 else (magnitude,)
+    return all(max(each(array), outside) * max(int(gain), 1) >= EXACT_IN_DOUBLE for each in bounds)
 
 
 def _as_large_integers(array: Array, weights: Array, padding: Decimal, is_padded: bool) -> Typed:

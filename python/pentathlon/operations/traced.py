@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pentathlon.operations import arrays, compiling
+from pentathlon.operations.gpu_libraries import on_host
 from pentathlon.operations.library import Arguments, Array, Variant, backend, run
 from pentathlon.tracing import closures, functors
 from pentathlon.tracing.expressions import DType, computed_as, cpp_type
@@ -30,6 +31,7 @@ def _functor(
     function: Function, types: Sequence[DType], window: Sequence[int], rank: int, *, iterates: bool
 ) -> Functor:
     """A field that changes is widened until it can hold what the function makes of it."""
+    function = closures.with_values(function, on_host)
     while True:
         traced = functors.trace(function, types, window, rank)
         if not iterates:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays
+from pentathlon.operations.gpu_array import GpuArray
+from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array, Variant, run
 
 VOXEL_SIZE = 0.3
@@ -32,7 +34,7 @@ def free_voxels(voxels: Array, free: str | None, unknown: str | None) -> Array:
     if free not in (None, "zero", "nonzero") or unknown not in (None, "blocked", "free"):
         raise ValueError("`free` must be zero or nonzero, and `unknown` blocked or free")
     if voxels.dtype.kind == "b":
-        return ~voxels if free == "zero" else voxels
+        return voxels == 0 if free == "zero" else voxels
     mask: Array = voxels == 0 if free == "zero" else voxels != 0
     # Any other map may be an occupancy grid, in which 0 is free, or a grey image.
     counts = (np.count_nonzero(voxels == value) for value in (1, 255))
@@ -46,7 +48,7 @@ def free_voxels(voxels: Array, free: str | None, unknown: str | None) -> Array:
             "are free with `free` zero (as in an occupancy grid) or `free` nonzero"
         )
     if unknown is not None:
-        mask[voxels == _UNKNOWN] = unknown == "free"
+        return np.where(voxels == _UNKNOWN, unknown == "free", mask)
     return mask
 
 
@@ -66,6 +68,7 @@ def _with_three_columns(rows: Array, is_flat: bool, z: float = 0) -> Array:
     return rows
 
 
+@any_kind("map", repeats=False)
 def visibility(
     map: ArrayLike,
     positions: ArrayLike,
@@ -87,8 +90,8 @@ def visibility(
     """The n×n distances between the `positions` that see each other through `map`, and 0 elsewhere.
 
     The map has X×Y×Z or X×Y voxels, `voxel` metres a side, and no edge is longer than `radius`.
-    With `sparse` the result is a SciPy CSR matrix. The other options are those of
-    `pentathlon solve visibility`, and `corner` places the first voxel as a ROS map does.
+    With `sparse` the result is a CSR matrix, SciPy's for a map on the host. The other options are
+    those of `pentathlon solve visibility`, and `corner` places the first voxel as a ROS map does.
     """
     mask = free_voxels(arrays.as_array("map", map), free, unknown)
     mask = mask[..., None] if mask.ndim == 2 else mask
@@ -121,12 +124,16 @@ def visibility(
         options = {**arguments, "lines": str(lines)}
         return arrays.result_of("visibility", options, variant, _FLOAT64, _FLOAT64, out)
 
-    from scipy.sparse import csr_matrix  # only this needs SciPy
-
     graph = run(
         "visibility", {**arguments, "lines": str(lines), "sparse": "yes", "out": out}, variant
     )
-    return csr_matrix((graph["values"], graph["columns"], graph["offsets"]), (len(points),) * 2)
+    parts: list[Any] = [graph["values"], graph["columns"], graph["offsets"]]
+    if isinstance(parts[0], GpuArray):
+        return parts[0].recording.library.csr_matrix(*(each.native() for each in parts))
+
+    from scipy.sparse import csr_matrix  # only this needs SciPy
+
+    return csr_matrix(tuple(parts), (len(points),) * 2)
 
 
 def node_rows(nodes: ArrayLike, count: int) -> Array:

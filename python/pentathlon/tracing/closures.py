@@ -92,46 +92,55 @@ def _is_empty(cell: types.CellType) -> bool:
 
 def with_tables(function: Callable[..., Any]) -> Callable[..., Any]:
     """A copy of a function, in which the arrays that it names may be indexed by symbols."""
+    return with_values(
+        function, lambda each: each.view(_Table) if type(each) is np.ndarray else each
+    )
+
+
+def with_values(function: Callable[..., Any], convert: Callable[[Any], Any]) -> Callable[..., Any]:
+    """A copy of a function, with `convert(value)` for each value that it names."""
     if not isinstance(function, types.FunctionType):
         return function
 
-    def table(value: Any) -> Any:
-        return value.view(_Table) if type(value) is np.ndarray else value
-
     def cell_for(cell: types.CellType) -> types.CellType:
-        is_array = not _is_empty(cell) and type(cell.cell_contents) is np.ndarray
-        return types.CellType(table(cell.cell_contents)) if is_array else cell
+        if _is_empty(cell) or (value := convert(cell.cell_contents)) is cell.cell_contents:
+            return cell
+        return types.CellType(value)
 
-    named = {name: table(each) for name, each in _globals_of(function).items()}
-    has_tables = any(isinstance(each, _Table) for each in named.values())
+    given = _globals_of(function)
+    named = {name: convert(each) for name, each in given.items()}
+    has_changed = any(named[name] is not each for name, each in given.items())
     copy = types.FunctionType(
         function.__code__,
-        function.__globals__ | named if has_tables else function.__globals__,
+        function.__globals__ | named if has_changed else function.__globals__,
         function.__name__,
-        tuple(map(table, function.__defaults__ or ())),
+        tuple(map(convert, function.__defaults__ or ())),
         tuple(map(cell_for, function.__closure__ or ())),
     )
     copy.__kwdefaults__ = {
-        key: table(each) for key, each in (function.__kwdefaults__ or {}).items()
+        key: convert(each) for key, each in (function.__kwdefaults__ or {}).items()
     }
     return copy
 
 
-class _UnknownStateError(Exception):
-    pass
+class UnknownStateError(Exception):
+    """A value may change, or differ from another, in a way that does not show."""
 
 
 def state_of(function: Callable[..., Any]) -> Hashable | None:
     """Equal for two functions that trace alike. None if that cannot be told."""
     try:
-        return _state(function, 4)
-    except _UnknownStateError:
+        return state_of_value(function)
+    except UnknownStateError:
         return None
 
 
-def _state(value: Any, depth: int) -> Hashable:
+def state_of_value(value: Any, depth: int = 4) -> Hashable:
+    """Equal for two values that act alike. Raises UnknownStateError if that cannot be told."""
     if value is None or value is where or isinstance(value, str | np.ufunc):
         return value
+    if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
+        return type(value), value
     if isinstance(value, int | float | np.generic):
         return type(value), value.tobytes() if isinstance(value, np.generic) else repr(value)
     if isinstance(value, types.ModuleType) and value.__name__ in _FIXED_MODULES:
@@ -139,12 +148,12 @@ def _state(value: Any, depth: int) -> Hashable:
     if type(value) is np.ndarray and value.nbytes <= _MAX_COMPARED_BYTES and value.dtype != object:
         return value.dtype, value.shape, value.tobytes()
     if depth and type(value) in (tuple, list):
-        return tuple(_state(each, depth - 1) for each in value)
+        return tuple(state_of_value(each, depth - 1) for each in value)
     if depth and isinstance(value, types.FunctionType) and not vars(value):
         if _may_look_elsewhere(value.__code__):
-            raise _UnknownStateError
+            raise UnknownStateError
         cells = [each.cell_contents for each in value.__closure__ or () if not _is_empty(each)]
         named = _globals_of(value) | (value.__kwdefaults__ or {})
         held = (*cells, *(value.__defaults__ or ()), *named.values())
-        return value.__code__, tuple(named), *(_state(each, depth - 1) for each in held)
-    raise _UnknownStateError
+        return value.__code__, tuple(named), *(state_of_value(each, depth - 1) for each in held)
+    raise UnknownStateError

@@ -22,5 +22,13 @@ template std::string_view run(const Arguments<std::int32_t>&, std::string_view);
 template std::string_view run(const Arguments<std::uint64_t>&, std::string_view);
 template std::string_view run(const Arguments<std::int64_t>&, std::string_view);
 template std::string_view run_argsort(const Arguments<std::int32_t>&, std::string_view);
+template std::string_view run_argsort(const Arguments<std::uint32_t>&, std::int64_t*,
+                                      std::string_view);
+template std::string_view run_argsort(const Arguments<std::int32_t>&, std::int64_t*,
+                                      std::string_view);
+template std::string_view run_argsort(const Arguments<std::uint64_t>&, std::int64_t*,
+                                      std::string_view);
+template std::string_view run_argsort(const Arguments<std::int64_t>&, std::int64_t*,
+                                      std::string_view);
 
 }  // namespace sort_suite

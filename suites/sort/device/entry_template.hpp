@@ -51,4 +51,12 @@ std::string_view run_argsort(const Arguments<Key>& arguments, std::string_view v
   return call_with(arguments, variant, argsort, arguments.values.value());
 }
 
+template <class Key>
+std::string_view run_argsort(const Arguments<Key>& arguments, std::int64_t* order,
+                             std::string_view variant) {
+  const auto argsort = [](auto&&... all) { return pentathlon::argsort(all...); };
+  return call_with(arguments, variant, argsort,
+                   Array<std::int64_t>{order, arguments.keys.size, arguments.keys.stride});
+}
+
 }  // namespace sort_suite

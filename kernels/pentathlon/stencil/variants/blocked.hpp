@@ -26,7 +26,7 @@ inline constexpr bool is_weights<stencil_functions::Weights<View, Output>> = tru
 
 /// The weights in memory order.
 template <class Weight, int Rank, class Padding>
-struct DenseWeights {
+struct DenseWeights : SkipsNoWeight {
   support::Strided<const Weight, Rank> array;
   Padding outside;
 
@@ -48,7 +48,7 @@ void run_blocked(const Exec& exec, const Problem& problem) {
   constexpr int rank = Problem::rank;
   if (problem.extents.product() == 0) return;
   DenseWeights<typename Function::Weight, rank, decltype(padding_of(problem))> weights{
-      {problem.function.array.data}, padding_of(problem)};
+      {}, {problem.function.array.data}, padding_of(problem)};
   for (int axis = 0; axis < rank; ++axis) {
     weights.array.stride[axis] = problem.function.array.stride[Problem::swap_order(axis)];
   }

@@ -15,7 +15,8 @@ from pentathlon.operations import stencil_types
 from pentathlon.operations.arrays import EXACT_IN_DOUBLE, magnitude
 from pentathlon.operations.gaussian import MAX_SIGMA, gaussian
 from pentathlon.operations.library import Variant
-from pentathlon.operations.stencil import Separable, iterate, stencilfun
+from pentathlon.operations.separable import Separable
+from pentathlon.operations.stencil import iterate, stencilfun
 from pentathlon.support.errors import BadInputError, warn
 
 #: From this many reads on, a CPU needs many minutes.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "harness/runtime/caller.hpp"
 #include "harness/runtime/device/gpu_runtime.hpp"
 #include "harness/runtime/machine.hpp"
 #include "harness/runtime/runtime.hpp"
@@ -36,11 +37,16 @@ double free_device_bytes() {
 
 std::shared_ptr<void> allocate(std::size_t bytes) {
   void* memory = nullptr;
-  if (GPU_API(Malloc)(&memory, bytes) != GPU_API(Success)) {
+  const auto pool = static_cast<GPU_API(MemPool_t)>(StreamOfCall::pool());
+  if ((pool != nullptr ? GPU_API(MallocFromPoolAsync)(&memory, bytes, pool, gpu_stream())
+                       : GPU_API(Malloc)(&memory, bytes)) != GPU_API(Success)) {
     forget_gpu_error();
     refuse("device", static_cast<double>(bytes), free_device_bytes());
   }
-  return {memory, [](void* held) { static_cast<void>(GPU_API(Free)(held)); }};
+  return {memory, [pool](void* held) {
+            static_cast<void>(pool != nullptr ? GPU_API(FreeAsync)(held, gpu_stream())
+                                              : GPU_API(Free)(held));
+          }};
 }
 
 void queue_copy(void* to, const void* from, std::size_t bytes) {
@@ -110,8 +116,15 @@ DeviceBuffer::DeviceBuffer(std::size_t bytes)
 
 void DeviceBuffer::write(const void* from, std::size_t bytes, std::size_t offset) const {
   require_within(*this, bytes, offset);
-  if (bytes > 0) queue_copy(static_cast<char*>(address()) + offset, from, bytes);
-  fence();
+  char* const to = static_cast<char*>(address()) + offset;
+  if (StreamOfCall::pool() == nullptr) {
+    if (bytes > 0) queue_copy(to, from, bytes);
+    return fence();
+  }
+  // Memory that is not pinned has been read when the copy is queued. `from` may be pinned.
+  const std::vector<char> unpinned(static_cast<const char*>(from),
+                                   static_cast<const char*>(from) + bytes);
+  if (bytes > 0) queue_copy(to, unpinned.data(), bytes);
 }
 
 void DeviceBuffer::read(void* to, std::size_t bytes, std::size_t offset) const {

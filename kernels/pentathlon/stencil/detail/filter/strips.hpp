@@ -134,9 +134,9 @@ PENTATHLON_INLINE bool add_taps(const Sum* weights, int count, const Add& add) {
 
 /// The elements go round a ring of registers, so a weight takes one load for `Length` products.
 /// `pitch` may be a constant.
-template <class Sum, class Pitch, int Length>
+template <class Sum, class Pitch, int Length, class Rule>
 PENTATHLON_INLINE void correlate_in_ring(const Sum* line, Pitch pitch, const Sum* weights,
-                                         int count, Sum (&sums)[Length]) {
+                                         int count, Sum (&sums)[Length], const Rule& rule) {
   constexpr int size = Length + 1;
   Sum ring[size];
   PENTATHLON_UNROLL
@@ -144,6 +144,7 @@ PENTATHLON_INLINE void correlate_in_ring(const Sum* line, Pitch pitch, const Sum
   const auto add = [&](int tap, Sum weight) {
     ring[(tap + Length - 1) % size] = *line;
     line += pitch;
+    if (rule.skips(weight)) return;
     PENTATHLON_UNROLL
     for (int i = 0; i < Length; ++i) sums[i] += weight * ring[(tap + i) % size];
   };
@@ -155,18 +156,26 @@ struct UnitPitch {
   PENTATHLON_INLINE constexpr operator int() const { return 1; }
 };
 
+struct SkipsNoWeight {
+  template <class Sum>
+  static PENTATHLON_INLINE constexpr bool skips(Sum /*weight*/) {
+    return false;
+  }
+};
+
 /// Adds to each sum of a strip the products of `count` weights with the elements that lie `pitch`
 /// apart from its own on. The strip begins at `line`, and the weights are followed by padding.
-template <class Form, class Sum, int Length>
+template <class Form, class Sum, int Length, class Rule = SkipsNoWeight>
 PENTATHLON_INLINE void correlate(const Sum* line, int pitch, const Sum* weights, int count,
-                                 Sum (&sums)[Length]) {
+                                 Sum (&sums)[Length], const Rule& rule = {}) {
   if constexpr (Form::is_gpu) {
-    if (pitch == 1) return correlate_in_ring(line, UnitPitch(), weights, count, sums);
-    correlate_in_ring(line, pitch, weights, count, sums);
+    if (pitch == 1) return correlate_in_ring(line, UnitPitch(), weights, count, sums, rule);
+    correlate_in_ring(line, pitch, weights, count, sums, rule);
   } else {
     PENTATHLON_NO_UNROLL
     for (int tap = 0; tap < count; ++tap, line += pitch) {
       const Sum weight = weights[tap];
+      if (rule.skips(weight)) continue;
       PENTATHLON_SIMD
       for (int i = 0; i < Length; ++i) sums[i] += weight * line[i];
     }

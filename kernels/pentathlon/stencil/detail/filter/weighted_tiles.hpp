@@ -29,7 +29,7 @@ int line_axis(const Sliding<Rank>& sliding, int strip) {
   return best;
 }
 
-/// `Weights` has `weight<Sum>(tap)`, and `padding<Sum>()`.
+/// `Weights` has `weight<Sum>(tap)`, `padding<Sum>()` and `skips(weight)`.
 template <class Form, class Sum, int Rank, class From, class To, class Weights>
 struct WeightedTiles {
   static constexpr int threads = Form::team.threads;
@@ -246,7 +246,7 @@ struct WeightedTiles {
       const int offset = line_offsets[line];
       if (offset < 0) continue;
       sums.make_room(count);
-      correlate<Form>(corner + offset, pitch, staged, count, sums.partial);
+      correlate<Form>(corner + offset, pitch, staged, count, sums.partial, weights);
     }
     kept = sums;
   }

@@ -11,7 +11,7 @@ namespace pentathlon::detail::stencil::filter {
 
 /// The vectors of a Separable function in memory order, as one pass sees them.
 template <class Weight, int Rank, class Padding>
-struct Vectors {
+struct Vectors : SkipsNoWeight {
   Padding outside;
   /// The axes of this pass, and of the earlier ones.
   Axes axes;
@@ -125,7 +125,7 @@ struct WeightKernels {
   template <class From, class To>
   void launch(const Pass<rank>& pass, const From& from, const To& to) const {
     Vectors<typename Function::Weight, rank, decltype(padding_of(problem))> vectors{
-        padding_of(problem), pass.axes, pass.done};
+        {}, padding_of(problem), pass.axes, pass.done};
     int given = 0;
     for (const auto& vector : problem.function.vectors) {
       vectors.of[Problem::swap_order(given++)] =
