@@ -21,7 +21,7 @@ Call = Callable[[], object]
 Row = tuple[str, Call, Call | None]
 """Its title, our call, and the peer's if there is one."""
 
-SECONDS_FOR_A_CALL = 0.2
+SECONDS_FOR_A_CALL = 0.1
 RANDOM = np.random.default_rng(1)
 
 

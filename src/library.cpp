@@ -5,3 +5,4 @@
 
 extern const auto offered_calls = &pentathlon_run;
 extern const auto offered_race = &pentathlon_race;
+extern const auto offered_bench = &pentathlon_bench;

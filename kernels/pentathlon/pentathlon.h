@@ -53,6 +53,36 @@ int pentathlon_run(const struct PentathlonCall* call);
  * the JSON of docs/formats.md. It allocates all of its results. */
 int pentathlon_race(const struct PentathlonCall* call);
 
+enum PentathlonStep {
+  /* Untimed. `task` is JSON with the name, the arrays and the numbers of the next calls' task. */
+  PENTATHLON_PREPARE,
+  PENTATHLON_SOLVE,
+  /* Untimed, and for a peer alone: put the last call's results into the task's outputs. The answer
+   * is a note for the row. */
+  PENTATHLON_FINISH
+};
+
+/* A kernel of the caller's, as docs/own-kernel.md has them. */
+struct PentathlonKernel {
+  const char* name;
+  /* The names of the tasks that it solves, as C++ spells them, one on each line. */
+  const char* tasks;
+  /* Whether it is measured as a peer, and so is trusted. */
+  int is_peer;
+  /* Returns a PentathlonStatus. It may write a line of under `room` bytes to `answer`. */
+  int (*take_step)(int step, const char* task, char* answer, size_t room);
+};
+
+/* The program bench_<problem>, with `kernel` as its only variant. Returns the exit code. It takes
+ * over the process's signals and output, and no other thread may be in a call. */
+int pentathlon_bench(const char* problem, const struct PentathlonKernel* kernel,
+                     const char* const* arguments, size_t count);
+
+/* As pentathlon_race, with `kernel` as the only variant. The results are written only if it was
+ * always right. */
+int pentathlon_race_kernel(const struct PentathlonCall* call,
+                           const struct PentathlonKernel* kernel);
+
 /* The message is JSON with the backend, and each operation's variants and element types. */
 int pentathlon_describe(void);
 

@@ -16,11 +16,35 @@ if TYPE_CHECKING:
     from pentathlon.operations.sort import argsort, sort
     from pentathlon.operations.stencil import iterate, stencilfun
     from pentathlon.operations.visibility import visibility
+    from pentathlon.tasks.definitions import (
+        ExtractTask,
+        FetchTask,
+        InsertTask,
+        IterateTask,
+        ResolveTask,
+        SortPairsTask,
+        SortSegmentsTask,
+        SortTask,
+        StencilTask,
+        VisibilitySegmentsTask,
+        VisibilityTask,
+    )
     from pentathlon.tracing.symbols import where
 
 __all__ = [
+    "ExtractTask",
+    "FetchTask",
+    "InsertTask",
+    "IterateTask",
     "NotApplicableError",
+    "ResolveTask",
     "Separable",
+    "SortPairsTask",
+    "SortSegmentsTask",
+    "SortTask",
+    "StencilTask",
+    "VisibilitySegmentsTask",
+    "VisibilityTask",
     "argsort",
     "backend",
     "extract",
@@ -53,7 +77,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "ndimage":
         return importlib.import_module("pentathlon.ndimage")
-    for module in _MODULES:
+    for module in ["tasks.definitions"] if name.endswith("Task") else _MODULES:
         names = vars(importlib.import_module(f"pentathlon.{module}"))
         globals().update({each: names[each] for each in __all__ if each in names})
     return globals()[name]

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 #include <mutex>
+#include <new>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -18,7 +19,8 @@ using harness::require;
 
 /// It is never destroyed, since a thread may still be calling as the process exits.
 struct Library {
-  std::mutex turn;
+  /// A caller's kernel in a race may call the library.
+  std::recursive_mutex turn;
   std::optional<harness::Runtime> runtime;
   bool has_ended = false;
   /// Whether this process was forked from one that had started Kokkos.
@@ -30,7 +32,8 @@ Library& library() {
     pthread_atfork([] { library().turn.lock(); }, [] { library().turn.unlock(); },
                    [] {
                      library().is_forked = library().runtime.has_value();
-                     library().turn.unlock();
+                     // Its owner was a thread of the parent.
+                     new (&library().turn) std::recursive_mutex;
                    });
     return new Library;
   }();
@@ -41,7 +44,7 @@ thread_local std::string message;
 
 std::string in_turn(const std::function<std::string()>& work) {
   Library& state = library();
-  const std::lock_guard<std::mutex> lock(state.turn);
+  const std::lock_guard<std::recursive_mutex> lock(state.turn);
   if (state.has_ended) throw harness::EnvironmentFailure("the library has been finalised");
   const harness::CallersGpu callers_gpu;
   if (!state.runtime) state.runtime.emplace(callers_gpu.kokkos_flags());
@@ -117,8 +120,17 @@ std::map<std::string, Operation>& operations() {
   return all;
 }
 
-bool add_operations(const std::vector<Operation>& further) {
-  for (const Operation& operation : further) operations().emplace(operation.name, operation);
+std::map<std::string, MakeSuite>& suites() {
+  static auto& all = *new std::map<std::string, MakeSuite>;
+  return all;
+}
+
+bool add_operations(const std::string& problem, MakeSuite make_suite,
+                    const std::vector<Operation>& further) {
+  suites().emplace(problem, make_suite);
+  for (const Operation& operation : further) {
+    operations().emplace(operation.name, operation).first->second.problem = problem;
+  }
   return true;
 }
 
@@ -180,7 +192,7 @@ const char* pentathlon_message() { return capi::message.c_str(); }
 
 void pentathlon_finalize() {
   capi::Library& state = capi::library();
-  const std::lock_guard<std::mutex> lock(state.turn);
+  const std::lock_guard<std::recursive_mutex> lock(state.turn);
   state.has_ended = true;
   if (!state.runtime || state.is_forked) return;
   try {

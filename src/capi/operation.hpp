@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "capi/call.hpp"
-#include "harness/suite/workload.hpp"
+#include "harness/suite/suite.hpp"
 
 namespace capi {
 
@@ -28,12 +28,19 @@ struct Operation {
   std::unique_ptr<harness::Workload> (*workload)(const Call&) = nullptr;
   /// The array that changes between the calls of a user's kernel.
   std::string varied = {};
+  /// `add_operations` sets it.
+  std::string problem = {};
 };
 
+using MakeSuite = harness::Suite (*)();
+
 std::map<std::string, Operation>& operations();
+/// By problem.
+std::map<std::string, MakeSuite>& suites();
 
 /// For a problem's `extern "C" const bool pentathlon_<problem>_operations`. The build asks the
 /// linker for that symbol, and so brings the problem in.
-bool add_operations(const std::vector<Operation>& further);
+bool add_operations(const std::string& problem, MakeSuite make_suite,
+                    const std::vector<Operation>& further);
 
 }  // namespace capi

@@ -2,6 +2,8 @@
 
 // What the race of our variants and that of a user's kernel share.
 
+#include <pentathlon/pentathlon.h>
+
 #include <string>
 #include <vector>
 
@@ -22,5 +24,9 @@ const harness::Row* winner_of(const std::vector<harness::Row>& rows);
 
 /// Makes the workload's latest outputs the results of the call.
 void deliver(harness::Workload& workload, Call& call);
+
+/// As pentathlon_race_kernel. Each example of the conformance check is a line on stderr, and so is
+/// the check's end, which tells the command where a crash came from.
+int race_kernel(const PentathlonCall* given, const harness::UserKernel& kernel);
 
 }  // namespace capi

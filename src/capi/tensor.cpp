@@ -17,16 +17,6 @@ using harness::require;
 
 constexpr std::int32_t dlpack_cpu = 1;
 
-/// DLPack's device type for the memory of this build's GPU, or 0.
-std::int32_t dlpack_gpu() {
-  constexpr std::int32_t cuda = 2;
-  constexpr std::int32_t rocm = 10;
-  static const std::int32_t type = !harness::runs_on_gpu()            ? 0
-                                   : harness::backend_name() == "hip" ? rocm
-                                                                      : cuda;
-  return type;
-}
-
 void require_our_gpu(const std::string& name, const DLPackTensor& given) {
   if (!harness::runs_on_gpu() || given.device_type != dlpack_gpu()) {
     throw harness::InvalidInput(harness::join('`', name, "`: lies on a device that the ",
@@ -52,6 +42,15 @@ std::pair<const char*, const char*> span_of(const Tensor& tensor) {
 }
 
 }  // namespace
+
+std::int32_t dlpack_gpu() {
+  constexpr std::int32_t cuda = 2;
+  constexpr std::int32_t rocm = 10;
+  static const std::int32_t type = !harness::runs_on_gpu()            ? 0
+                                   : harness::backend_name() == "hip" ? rocm
+                                                                      : cuda;
+  return type;
+}
 
 Tensor Tensor::from_dlpack(const std::string& name, const DLPackTensor& given) {
   if (given.device_type != dlpack_cpu) require_our_gpu(name, given);

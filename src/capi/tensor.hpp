@@ -28,6 +28,9 @@ struct DLPackTensor {
   std::uint64_t byte_offset;
 };
 
+/// DLPack's device type for the memory of this build's GPU, or 0.
+std::int32_t dlpack_gpu();
+
 struct Tensor {
   void* data = nullptr;
   harness::ElementType type;

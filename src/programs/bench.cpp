@@ -126,6 +126,7 @@ void report(benchmark::State& state, const Row& row) {
 /// What the callbacks of all rows share.
 struct RunState {
   std::ostream& progress;
+  bool has_user_kernel;
   const RowId* running = nullptr;
   bool has_faulty_user_kernel = false;
 };
@@ -139,8 +140,7 @@ void register_row(const PlannedRow& planned, Session& session, RunState& run) {
     const Row row = session.run(*planned.source, planned.id);
     // A fault may have damaged the process, so it ends the run. A broken rule does not: the kernel
     // is not called again, and its other rows report the same rule.
-    run.has_faulty_user_kernel =
-        planned.id.is_user_kernel && row.is_faulty() && row.broken_rule.empty();
+    run.has_faulty_user_kernel = run.has_user_kernel && row.is_faulty() && row.broken_rule.empty();
     report(state, row);
     write_progress(run.progress, planned.id, "end");
   };
@@ -201,7 +201,7 @@ int run_bench(const Suite& given, Words words, const std::optional<UserKernel>& 
   const std::vector<PlannedRow> plan = plan_rows(suite, arguments);
   std::optional<PassedOutputs> passed;
   if (arguments.has("--round")) passed.emplace(arguments.text("--round"), seed);
-  RunState run{progress};
+  RunState run{progress, user_kernel.has_value()};
   Method method{arguments.has("--no-workspace") ? Memory::fresh : Memory::kept,
                 passed ? &*passed : nullptr};
   if (arguments.has("--replay")) method.replay_seed = arguments.integer("--replay");

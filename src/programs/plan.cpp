@@ -36,7 +36,7 @@ void add_rows(std::vector<PlannedRow>& rows, const Suite& suite, const Operation
       const auto add = [&](const std::string& name, Kind kind) {
         rows.push_back({&source,
                         {suite.problem, source.name, name, kind, mode, size, source.size_unit,
-                         suite.user_kernel.has_value()}});
+                         suite.user_kernel && kind == Kind::variant}});
       };
       if (!suite.user_kernel) add("floor", Kind::floor);
       for (const std::string& name : operation.variants) add(name, Kind::variant);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "capi/operation.hpp"
+#include "suites/domain/cases.hpp"
 #include "suites/domain/extract_workload.hpp"
 #include "suites/domain/fetch_workload.hpp"
 
@@ -141,6 +142,7 @@ std::unique_ptr<harness::Workload> fetch_workload(const Call& call) {
 }  // namespace
 
 extern "C" const bool pentathlon_domain_operations = capi::add_operations(
+    "domain", make_suite,
     {{"extract",
       extract_variant_names,
       {{"x", Elements::names()}},

@@ -1,3 +1,5 @@
+#include "suites/domain/cases.hpp"
+
 #include <algorithm>
 
 #include "harness/runtime/errors.hpp"
@@ -201,37 +203,37 @@ harness::Case single(const char* name, Action action, std::int64_t size,
 }
 
 }  // namespace
-}  // namespace domain_suite
 
-harness::Suite harness::make_suite() {
-  using namespace domain_suite;
+harness::Suite make_suite() {
   return {
       "domain",
       {{"extract",
         extract_variant_names(),
         extract_peer_names(),
-        {described("Copy all but a narrow border of a matrix of floats",
-                   swept("extract-2d", Action::extract, square_elements, shape_2d)),
-         described("Copy all but the outer layer of a block of floats",
-                   swept("extract-3d", Action::extract, product(map_extents), shape_3d)),
-         described("Copy 4 floats of each line of a matrix",
-                   swept("extract-narrow", Action::extract, square_elements, shape_narrow)),
-         described("Copy a block of floats from row-major to column-major order",
-                   single("extract-transposed", Action::extract, 64'000'000, shape_transposed)),
-         described("Copy a matrix of floats into a larger one",
-                   single("insert-2d", Action::insert, square_elements, shape_2d)),
-         described("Call a function on all but a narrow border of a matrix",
-                   single("for_each-2d", Action::for_each, square_elements, shape_2d))},
+        {harness::described("Copy all but a narrow border of a matrix of floats",
+                            swept("extract-2d", Action::extract, square_elements, shape_2d)),
+         harness::described("Copy all but the outer layer of a block of floats",
+                            swept("extract-3d", Action::extract, product(map_extents), shape_3d)),
+         harness::described(
+             "Copy 4 floats of each line of a matrix",
+             swept("extract-narrow", Action::extract, square_elements, shape_narrow)),
+         harness::described(
+             "Copy a block of floats from row-major to column-major order",
+             single("extract-transposed", Action::extract, 64'000'000, shape_transposed)),
+         harness::described("Copy a matrix of floats into a larger one",
+                            single("insert-2d", Action::insert, square_elements, shape_2d)),
+         harness::described("Call a function on all but a narrow border of a matrix",
+                            single("for_each-2d", Action::for_each, square_elements, shape_2d))},
         {domain_draws("extract", Action::extract, 12), domain_draws("insert", Action::insert, 3),
          domain_draws("for_each", Action::for_each, 2)},
-        joined(extract_variant_summaries(), extract_peer_summaries())},
+        harness::joined(extract_variant_summaries(), extract_peer_summaries())},
        {"fetch",
         fetch_variant_names(),
         {},
-        {described("Fold 65,536 samples at many trial periods",
-                   with_fetch_task({"fetch", "trials", powers_of(2, max_trials),
-                                    powers_of(16, max_trials), make_fetch})),
-         described(
+        {harness::described("Fold 65,536 samples at many trial periods",
+                            with_fetch_task({"fetch", "trials", harness::powers_of(2, max_trials),
+                                             harness::powers_of(16, max_trials), make_fetch})),
+         harness::described(
              "Fold millions of samples at 16 trial periods",
              with_fetch_task({"fetch-long", "samples", {1 << 23}, {1 << 23}, make_long_fetch}))},
         {{"fetch", 3, draw_fetch}},
@@ -239,3 +241,7 @@ harness::Suite harness::make_suite() {
       "Copy or visit a box of an array, and fold a signal at trial periods",
       rules()};
 }
+
+}  // namespace domain_suite
+
+[[gnu::weak]] harness::Suite harness::make_suite() { return domain_suite::make_suite(); }

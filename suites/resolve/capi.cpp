@@ -4,6 +4,7 @@
 
 #include "capi/operation.hpp"
 #include "harness/runtime/parallel.hpp"
+#include "suites/resolve/cases.hpp"
 #include "suites/resolve/workload.hpp"
 
 namespace resolve_suite {
@@ -93,7 +94,8 @@ std::unique_ptr<harness::Workload> make_workload(const Call& call) {
 }  // namespace
 
 extern "C" const bool pentathlon_resolve_operations =
-    capi::add_operations({{"resolve",
+    capi::add_operations("resolve", make_suite,
+                         {{"resolve",
                            variant_names,
                            {{"assigned", Flags::names()}, {"gain", Gains::names()}},
                            {"group_size", "out"},

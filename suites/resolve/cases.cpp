@@ -1,3 +1,5 @@
+#include "suites/resolve/cases.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -125,20 +127,21 @@ harness::Case swept(const Shape& shape, const std::string& suffix = "") {
 }
 
 }  // namespace
-}  // namespace resolve_suite
 
-harness::Suite harness::make_suite() {
-  using resolve_suite::single;
-  using resolve_suite::swept;
+harness::Suite make_suite() {
   return {"resolve",
           {{"resolve",
-            resolve_suite::variant_names(),
+            variant_names(),
             {},
             {swept({3, 10}), swept({3, 10, 0.1}, "-sparse"), swept({350, 10}), single({2, 1}),
              single({8, 1024}), single({32, 10}), single({4096, 1}), single({5, 7}, "", 900'000),
              single({20, 3, 0.5, false, true, true}, "-bytes-left", 1'000'000)},
-            {{"resolve", 14, resolve_suite::draw_shape}},
-            resolve_suite::variant_summaries()}},
+            {{"resolve", 14, draw_shape}},
+            variant_summaries()}},
           "Keep the best assigned entry in each group of rows and each column",
-          resolve_suite::rules()};
+          rules()};
 }
+
+}  // namespace resolve_suite
+
+[[gnu::weak]] harness::Suite harness::make_suite() { return resolve_suite::make_suite(); }

@@ -5,6 +5,7 @@
 
 #include "capi/operation.hpp"
 #include "harness/runtime/parallel.hpp"
+#include "suites/sort/cases.hpp"
 #include "suites/sort/workload.hpp"
 
 namespace sort_suite {
@@ -118,6 +119,7 @@ std::unique_ptr<harness::Workload> make_workload(const Call& call) {
 }  // namespace
 
 extern "C" const bool pentathlon_sort_operations = capi::add_operations(
+    "sort", make_suite,
     {{"sort",
       variant_names,
       {{"keys", Keys::names()}, {"offsets", capi::Types<Offset>::names()}},

@@ -1,3 +1,5 @@
+#include "suites/sort/cases.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -200,16 +202,19 @@ harness::Case draw_shape(harness::Random& random, double bytes) {
 }
 
 }  // namespace
-}  // namespace sort_suite
 
-harness::Suite harness::make_suite() {
+harness::Suite make_suite() {
   return {"sort",
           {{"sort",
-            sort_suite::variant_names(),
-            sort_suite::peer_names(),
-            sort_suite::cases(),
-            {{"sort", 3, sort_suite::draw_shape}},
-            harness::joined(sort_suite::variant_summaries(), sort_suite::peer_summaries())}},
+            variant_names(),
+            peer_names(),
+            cases(),
+            {{"sort", 3, draw_shape}},
+            harness::joined(variant_summaries(), peer_summaries())}},
           "Sort keys stably, alone, with values or in segments",
-          sort_suite::rules()};
+          rules()};
 }
+
+}  // namespace sort_suite
+
+[[gnu::weak]] harness::Suite harness::make_suite() { return sort_suite::make_suite(); }

@@ -25,6 +25,8 @@ struct Function {
   bool offers_matrix = true;
   /// Whether the one list of weights is a vector for each of three axes, one after another.
   bool is_separable = false;
+  /// Whether `entry` is one of fixed_windows.hpp, whose functor holds the weights.
+  bool is_fixed = false;
 
   int outputs() const { return weights.empty() ? 1 : static_cast<int>(weights.size()); }
 
@@ -56,12 +58,16 @@ inline double elements_of(const Extents& extents) {
 }
 
 template <class T>
+harness::TaskInput::Array task_array(std::string name, const harness::DeviceBuffer& memory,
+                                     const Extents& extents) {
+  return harness::task_input<T>(std::move(name), memory, {extents[0], extents[1], extents[2]});
+}
+
+template <class T>
 class StencilCall {
  public:
   StencilCall(const Geometry& its_geometry, Function<T> its_function)
-      : geometry(its_geometry), function(std::move(its_function)) {
-    if (!function.weights.empty()) weights_ = harness::DeviceArray<T>(function.weights[0]);
-  }
+      : geometry(its_geometry), function(std::move(its_function)) {}
 
   const Geometry geometry;
   const Function<T> function;
@@ -72,6 +78,11 @@ class StencilCall {
   /// The arrays are column-major, in device memory. A `peer` takes the place of the library.
   harness::Trial prepare(const std::string& name, const T* input, const std::vector<T*>& outputs,
                          Entry<T> peer = nullptr) {
+    const VariantTraits traits = variant_traits(name);
+    const bool holds_weights = function.is_fixed && traits.method == Method::per_window;
+    if (!function.weights.empty() && !holds_weights && weights_.bytes() == 0) {
+      weights_ = harness::DeviceArray<T>(function.weights[0]);
+    }
     Request<T> request{geometry, input, outputs, function.padding};
     if (!function.weights.empty()) request.weights = function.weights[0].data();
     request.device_weights = static_cast<const T*>(weights_.address());
@@ -81,7 +92,6 @@ class StencilCall {
       request.variant = name;
       return entry(request);
     };
-    const VariantTraits traits = variant_traits(name);
     if (traits.method == Method::sparse_matrix) require_matrix_memory(name);
     return {run, std::string(traits.note)};
   }

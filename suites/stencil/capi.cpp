@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "capi/operation.hpp"
+#include "suites/stencil/cases.hpp"
 #include "suites/stencil/correlate.hpp"
 #include "suites/stencil/fixed_windows.hpp"
 #include "suites/stencil/integer_range.hpp"
@@ -91,6 +92,7 @@ Function<T> function_of(const Call& call, const Shapes& shapes, bool reads_weigh
   if (const Entry<T> fixed =
           entry_for(fixed_windows_of<T>(function.reduction), shapes.geometry.window)) {
     function.entry = fixed;
+    function.is_fixed = true;
   }
   return function;
 }
@@ -159,6 +161,7 @@ std::map<std::string, std::vector<std::string>> array_types() {
 }  // namespace
 
 extern "C" const bool pentathlon_stencil_operations = capi::add_operations(
+    "stencil", make_suite,
     {{"stencil",
       variant_names,
       array_types(),

@@ -1,6 +1,8 @@
 // Every case has the shape `same` and, unless its name has a boundary, a padding of 0.
 // Extents and weights are column-major.
 
+#include "suites/stencil/cases.hpp"
+
 #include <algorithm>
 
 #include "harness/runtime/errors.hpp"
@@ -252,20 +254,22 @@ std::vector<harness::Case> make_cases() {
 }
 
 }  // namespace
-}  // namespace stencil_suite
 
-harness::Suite harness::make_suite() {
-  using namespace stencil_suite;
-  Rules all_rules = rules();
-  for (const Rule& rule : iterate_rules()) all_rules.push_back(rule);
+harness::Suite make_suite() {
+  harness::Rules all_rules = rules();
+  for (const harness::Rule& rule : iterate_rules()) all_rules.push_back(rule);
   return {"stencil",
           {{"stencil",
             variant_names(),
             {std::string(plain::name)},
             make_cases(),
             make_survey(),
-            joined(variant_summaries(), {{std::string(plain::name), plain::summary}})},
+            harness::joined(variant_summaries(), {{std::string(plain::name), plain::summary}})},
            iterate_operation()},
           "Call a function on each sliding window of an array, once or for many time steps",
           all_rules};
 }
+
+}  // namespace stencil_suite
+
+[[gnu::weak]] harness::Suite harness::make_suite() { return stencil_suite::make_suite(); }

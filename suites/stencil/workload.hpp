@@ -45,19 +45,25 @@ class Workload final : public harness::Workload {
   }
 
   harness::TaskInput task() override {
-    if (function_.task_name().empty() || geometry_.boundary != Geometry().boundary) return {};
+    if (function_.task_name().empty() || geometry_.boundary != Geometry().boundary) {
+      // No task describes it, but a peer has the case's definition and needs only the arrays.
+      harness::TaskInput arrays{"", {task_array<T>("input", input_, geometry_.input)}};
+      for (std::size_t k = 0; k < outputs_.size(); ++k) {
+        arrays.arrays.push_back(
+            task_array<T>(harness::join("output", k), outputs_[k], geometry_.output()));
+      }
+      return arrays;
+    }
     if (weights_.size() == 0) {
       weights_ = harness::DeviceArray<T>(function_.weights.empty()
                                              ? std::vector<T>(count_of(geometry_.window), 1)
                                              : function_.weights[0]);
     }
-    const auto array = [](const char* name, const auto& memory, const Extents& extents) {
-      return harness::task_input<T>(name, memory, {extents[0], extents[1], extents[2]});
-    };
     const Extents& stride = geometry_.stride;
     return {function_.task_name(),
-            {array("input", input_, geometry_.input), array("weights", weights_, geometry_.window),
-             as_output(array("output", outputs_[0], geometry_.output()))},
+            {task_array<T>("input", input_, geometry_.input),
+             task_array<T>("weights", weights_, geometry_.window),
+             as_output(task_array<T>("output", outputs_[0], geometry_.output()))},
             {stride[0], stride[1], stride[2], geometry_.before(0), geometry_.before(1),
              geometry_.before(2)},
             {static_cast<double>(function_.padding)}};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "capi/operation.hpp"
+#include "suites/visibility/cases.hpp"
 #include "suites/visibility/graph_memory.hpp"
 #include "suites/visibility/workloads.hpp"
 
@@ -153,6 +154,7 @@ std::string_view robot_footprint(Call& call) {
 }  // namespace
 
 extern "C" const bool pentathlon_visibility_operations = capi::add_operations(
+    "visibility", make_suite,
     {{"visibility",
       variant_names,
       {{"map", Voxels::names()}, {"positions", {"float64"}}, {"footprint", {"int32"}}},

@@ -1,3 +1,5 @@
+#include "suites/visibility/cases.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -193,16 +195,14 @@ std::vector<harness::Case> make_cases() {
 }
 
 }  // namespace
+
+harness::Suite make_suite() {
+  return {"visibility",
+          {{"visibility", variant_names(), {}, make_cases(), make_survey(), variant_summaries()}},
+          "Find which points see each other through a map of voxels",
+          rules()};
+}
+
 }  // namespace visibility_suite
 
-harness::Suite harness::make_suite() {
-  return {"visibility",
-          {{"visibility",
-            visibility_suite::variant_names(),
-            {},
-            visibility_suite::make_cases(),
-            visibility_suite::make_survey(),
-            visibility_suite::variant_summaries()}},
-          "Find which points see each other through a map of voxels",
-          visibility_suite::rules()};
-}
+[[gnu::weak]] harness::Suite harness::make_suite() { return visibility_suite::make_suite(); }

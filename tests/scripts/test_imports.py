@@ -20,14 +20,26 @@ ALLOWED = {
     "tracing": set(),
     "operations": {"setup", "support", "tracing"},
     "ndimage": {"operations"},
-    "": {"ndimage", "operations", "tracing"},
+    "tasks": {"support"},
+    "": {"ndimage", "operations", "tasks", "tracing"},
     "io": {"support"},
     "setup": {"support"},
     "stats": {"support"},
-    "bench": {"io", "setup", "stats", "support"},
+    "bench": {"io", "setup", "stats", "support", "tasks"},
     "report": {"bench", "stats", "support"},
     "tune": {"bench", "setup", "stats", "support"},
-    "cli": {"", "bench", "io", "operations", "report", "setup", "stats", "support", "tune"},
+    "cli": {
+        "",
+        "bench",
+        "io",
+        "operations",
+        "report",
+        "setup",
+        "stats",
+        "support",
+        "tasks",
+        "tune",
+    },
 }
 
 
@@ -86,6 +98,7 @@ def test_each_import_of_the_package_exists():
     [
         ("operations", {"numpy"}, {"scipy"}),  # for a sparse result
         ("ndimage", {"numpy"}, set()),
+        ("tasks", {"numpy"}, set()),
         ("tracing", {"numpy"}, set()),
         ("setup", set(), set()),
         ("support", set(), {"psutil"}),

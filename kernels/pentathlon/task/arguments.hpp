@@ -60,6 +60,12 @@ struct UserKernel {
   std::string name;
   /// By `task_name`.
   std::map<std::string, Solve> solves;
+  /// If it has this, it is shown each task before the clock starts.
+  std::function<void(const std::string& name, const TaskArguments&)> prepare = {};
+  /// Only a peer has this. It completes the outputs for a check, and returns a note for the row.
+  std::function<std::string()> finish = {};
+
+  bool is_peer() const { return static_cast<bool>(finish); }
 };
 
 /// The file that `--with` names. The command compiles a definition along with it.

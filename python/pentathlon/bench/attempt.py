@@ -130,5 +130,5 @@ def _crash(bench: Bench, outcome: Attempt, code: int, log: Path) -> str | None:
     cause = [line for line in messages if line.startswith("SUMMARY:")] or messages
     if code == -signal.SIGKILL:
         cause = ["perhaps for lack of memory"]
-    ending = f"crashed: {bench.path.name} {processes.how_it_ended(code)}"
+    ending = f"crashed: {bench.name} {processes.how_it_ended(code)}"
     return "; ".join([ending, *(line.strip() for line in cause[-1:])])

@@ -73,7 +73,7 @@ class CaseFile:
     def carry_time_caps(self) -> None:
         """Skip what the program would have, had it seen the saved rows: sizes after a slow one."""
         slow = [row for row in self.rows if self._is_slow(row)]
-        for row in self.case.binary_rows:
+        for row in self.case.rows:
             sizes = [each.size for each in slow if each.variant == row.variant]
             if row not in self.rows and sizes and min(sizes) < row.size:
                 reason = f"time cap: a sample took over 1 s at size {min(sizes)}"
@@ -95,7 +95,7 @@ class CaseFile:
         """Record rows that the program could not report on itself."""
         for row in rows:
             facts = {
-                "kind": self.case.kinds[row.variant],
+                "kind": self.case.kinds.get(row.variant, "peer"),
                 "size_unit": self.case.size_unit,
                 "own_kernel": row.variant in self.case.bench.user_kernels,
                 "broken_rule": broken_rule,

@@ -7,6 +7,7 @@ from pentathlon.bench import peers
 from pentathlon.bench.program import Bench, peers_of
 from pentathlon.bench.request import Request
 from pentathlon.bench.user_kernels import sources
+from pentathlon.bench.user_kernels.python_bench import PythonBench
 from pentathlon.setup import linking
 from pentathlon.stats.results.rows import FLOOR
 from pentathlon.support.errors import BadInputError
@@ -17,8 +18,7 @@ def join(benches: Sequence[Bench], request: Request) -> list[Bench]:
     for file in sources.checked(request.kernels):
         for bench in benches if request.problems else ():
             _refuse_taken_name(file, bench)
-        folder = linking.link(file, benches[0].path.parent, [each.path.name for each in benches])
-        linked = [Bench(folder / b.path.name, b.device, request.program_flags) for b in benches]
+        linked = _programs_of(file, benches)
         for bench, kernel in zip(benches, linked, strict=True):
             if kernel.case_names:
                 _refuse_taken_name(file, bench)
@@ -33,6 +33,13 @@ def join(benches: Sequence[Bench], request: Request) -> list[Bench]:
     return [
         bench for bench in benches if bench.user_kernels or request.problems or not request.kernels
     ]
+
+
+def _programs_of(file: Path, benches: Sequence[Bench]) -> Sequence[Bench]:
+    if sources.is_python(file):
+        return [PythonBench(bench, file, file.stem) for bench in benches]
+    folder = linking.link(file, benches[0].path.parent, [each.path.name for each in benches])
+    return [Bench(folder / each.path.name, each.device, each.flags) for each in benches]
 
 
 def _refuse_taken_name(file: Path, bench: Bench) -> None:

@@ -7,9 +7,13 @@ from pathlib import Path
 
 from pentathlon.bench.attempt import Attempt, ShowRow, attempt
 from pentathlon.bench.case_file import CaseFile
+from pentathlon.bench.peers import PEERS
 from pentathlon.bench.plan import point_of
 from pentathlon.bench.program import Bench
+from pentathlon.bench.user_kernels.python_bench import PythonBench
+from pentathlon.stats.results.document import SUMMARIES_KEY
 from pentathlon.stats.results.rows import FLOOR, RowKey
+from pentathlon.support.errors import BadInputError
 
 # A failure costs the rows of its process, so a case where everything fails must end soon.
 _MAX_FAILURES = 3
@@ -50,6 +54,29 @@ def measure_round(
     for name, kernel in user_kernels.items():
         its_rows = [row for row in wanted if row.variant == name]
         _measure_user_kernel(file, kernel, its_rows, this_round, show)
+
+
+def measure_peer(
+    file: CaseFile, name: str, wanted: Sequence[RowKey], this_round: Round, show: ShowRow
+) -> None:
+    """Add the round of a Python peer, or the reason why it has none."""
+    bench, peer = file.case.bench, PEERS[name]
+    definition = bench.definition_of(file.case.name)
+    obstacle = peer.obstacle(on_gpu=bench.on_gpu)
+    if definition is None:
+        obstacle = "the benchmark does not define this case for Python peers"
+    if not obstacle:
+        try:
+            program = PythonBench(bench, peer.file, name, definition)
+            # Each function is one or two kernels. A pool of compilers would load PyTorch again.
+            program.environment = bench.environment | {"TORCHINDUCTOR_COMPILE_THREADS": "1"}
+            _measure_user_kernel(file, program, wanted, this_round, show)
+        except BadInputError as error:
+            obstacle = str(error)
+    file.add_untimed(
+        file.missing(wanted, this_round.number), this_round.number, "skipped", obstacle
+    )
+    file.context.setdefault(SUMMARIES_KEY, {})[f"{file.case}/{name}"] = peer.summary
 
 
 def _round_flags(file: CaseFile, this_round: Round) -> list[str]:

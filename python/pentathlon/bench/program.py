@@ -15,7 +15,7 @@ from typing import Any
 from pentathlon.setup import gpus
 from pentathlon.support import processes
 from pentathlon.support.backends import CUDA_PRESETS, GPU_PRESETS
-from pentathlon.support.errors import BadInputError, EnvironmentFailedError
+from pentathlon.support.errors import BadInputError, CommandError, EnvironmentFailedError
 
 _FORMAT_VERSION = 1
 _QUERY_SECONDS = 300
@@ -34,6 +34,11 @@ class Bench:
         self.user_kernels: dict[str, Bench] = {}
         self._descriptor = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._descriptor)
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return self.path.name
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -85,23 +90,23 @@ class Bench:
             return gpus.environment(self.device or 0)
         return processes.thread_binding() if self.description["backend"] == "openmp" else {}
 
-    def describe_case(self, name: str, sizes: Sequence[int]) -> dict[str, Any]:
-        """A case of the description, whose definition has its extents at `sizes`."""
-        listed = ",".join(map(str, sorted(set(sizes))))
-        operations = self._ask(self.command("--describe", "--size", listed), {})["operations"]
-        return next(case for each in operations for case in each["cases"] if case["name"] == name)
+    def definition_of(self, name: str) -> dict[str, Any] | None:
+        """What a case is, for the peers in Python."""
+        cases = (case for each in self.description["operations"] for case in each["cases"])
+        case: dict[str, Any] = next(case for case in cases if case["name"] == name)
+        return case.get("definition")
 
     def command(self, *flags: str) -> list[str | Path]:
         """The command line that runs it. Its device is in `environment`."""
         return [self._program(), *self.flags, *flags]
 
-    def failure(self, code: int, messages: Sequence[str]) -> EnvironmentFailedError:
+    def failure(self, code: int, messages: Sequence[str]) -> CommandError:
         """The error for a program that could not work at all, given its last lines of stderr."""
         cause = messages[-1].strip() if messages else "it printed nothing"
         if code == -signal.SIGILL:
             cause = "it is built for another CPU; see PENTATHLON_MARCH in docs/setup.md"
         ending = f" {processes.how_it_ended(code)}" if code <= 0 or not messages else ""
-        return EnvironmentFailedError(f"{self.path.name}{ending}: {cause}")
+        return EnvironmentFailedError(f"{self.name}{ending}: {cause}")
 
     def _program(self) -> Path:
         with suppress(FileNotFoundError):

@@ -32,8 +32,7 @@ def _command(row: RowKey, entry: Entry, kernel: Bench) -> list[str]:
     size = [] if "--sweep=survey" in kernel.flags else [f"--size={row.size}"]
     return [
         "compute-sanitizer" if kernel.is_cuda else "valgrind",
-        str(kernel.path),
-        *kernel.flags,
+        *map(str, kernel.command()),
         *size,
         f"--benchmark_filter=/{row.case}/[^/]*/{row.mode}/",
         f"--replay={entry.get('input_seed', kernel.context['seed'])}",

@@ -4,6 +4,7 @@ import argparse
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
+from pentathlon.bench.user_kernels import sources
 from pentathlon.support.errors import BadInputError
 
 # The median of three rounds ignores one outlier. Rounds on a GPU are quick, so it gets one more.
@@ -52,6 +53,11 @@ class Request:
             flag = "--size" if request.sizes else "--python-peers"
             raise BadInputError(f"{flag} does not go with the survey, which draws its own shapes")
         return request
+
+    @property
+    def runs_python(self) -> bool:
+        """Whether any kernel or peer is in Python, and so needs libpentathlon."""
+        return self.python_peers or any(map(sources.is_python, self.kernels))
 
     @property
     def program_flags(self) -> tuple[str, ...]:

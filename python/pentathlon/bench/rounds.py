@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from pentathlon.bench import peers
 from pentathlon.bench.case_file import CaseFile
-from pentathlon.bench.measuring import Round, measure_round
+from pentathlon.bench.measuring import Round, measure_peer, measure_round
 from pentathlon.bench.progress import Progress, weight_of
-from pentathlon.stats.results.document import SUMMARIES_KEY
-from pentathlon.stats.results.entries import by_row
 from pentathlon.support.console import StatusLine
+
+# A peer's row may have to load a library from a slow file system, and compile.
+_MIN_PEER_SECONDS = 600.0
 
 
 def measure_rounds(files: Sequence[CaseFile], rounds: int, timeout: float) -> None:
@@ -40,19 +40,20 @@ def measure_rounds(files: Sequence[CaseFile], rounds: int, timeout: float) -> No
             elif place == len(files):
                 progress.tell("the round has ended")
         for file in files:
-            _measure_python_peers(file, progress)
+            _measure_python_peers(file, progress, timeout)
 
 
-def _measure_python_peers(file: CaseFile, progress: Progress) -> None:
+def _measure_python_peers(file: CaseFile, progress: Progress, timeout: float) -> None:
     """They get a single round, since loading their libraries and compiling take so long."""
-    case = file.case
-    if rows := file.missing(case.python_rows, 1):
-        progress.begin("Python peers")
-        progress.tell(f"{case}: {len(rows)} rows")
-        context = file.context["pentathlon"]
-        described = case.bench.describe_case(case.name, [row.size for row in rows])
-        entries = peers.measure(described, rows, context, case.bench.device)
-        summaries = {f"{case}/{row.variant}": peers.SUMMARIES[row.variant] for row in rows}
-        file.add(by_row(entries), 1, file.context | {SUMMARIES_KEY: summaries})
+    if not (rows := file.missing(file.case.python_rows, 1)):
+        return
+    progress.begin("Python peers")
+    progress.tell(f"{file.case}: {len(rows)} rows")
+    only_round = Round(1, max(timeout, _MIN_PEER_SECONDS), None)
+    try:
+        for name in dict.fromkeys(row.variant for row in rows):
+            own = [row for row in rows if row.variant == name]
+            measure_peer(file, name, own, only_round, progress.show)
+    finally:
         file.save()
-        progress.tally(file)
+    progress.tally(file)

@@ -24,7 +24,7 @@ def sweep(
 ) -> int:
     """Measure into the folder `run`, by default a new one. `rank` then gives the exit code."""
     sources.checked(request.kernels)  # before any building
-    programs = binaries.bench_binaries(args, request.problems)
+    programs = binaries.bench_binaries(args, request.problems, with_library=request.runs_python)
     benches = [Bench(path, args.device, request.program_flags) for path in programs]
     refuse_missing_device(benches[0])
     benches = joining.join(benches, request)

@@ -8,22 +8,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pentathlon.operations.gpu_array import GpuArray
-from pentathlon.operations.gpu_libraries import on_host
+from pentathlon.operations.array_libraries import NUMPY, on_host
 from pentathlon.operations.library import Arguments, Array, Variant, library, run
+from pentathlon.operations.recording import RecordedArray
 
 #: A double holds every whole number up to this.
 EXACT_IN_DOUBLE = 2**53
 
 
 def is_array(value: object) -> bool:
-    """Whether it is one of NumPy's, or of the GPU arrays of this call."""
-    return isinstance(value, np.ndarray | GpuArray)
+    """Whether it is one of NumPy's, or of the recorded arrays of this call."""
+    return isinstance(value, np.ndarray | RecordedArray)
+
+
+def lies_on_gpu(array: Any) -> bool:
+    """Then a look at its elements would be a wait."""
+    return type(array) is RecordedArray and array.recording.library is not NUMPY
 
 
 def as_array(name: str, value: Any) -> Array:
     """Real numbers or bools, aligned and in this machine's byte order. Copies only if it must."""
-    if type(value) is not np.ndarray and type(value) is not GpuArray:
+    if type(value) is not np.ndarray and type(value) is not RecordedArray:
         value = on_host(value)
         if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
             raise ValueError(f"`{name}`: has masked elements; fill them first")

@@ -1,7 +1,7 @@
 """Lets a function that is written for NumPy's arrays take any library's, and return their kind.
 
-Working out a call takes longer than a GPU needs for a small one. So a call on GPU arrays is
-recorded, and the next with the same layouts and options repeats its steps.
+Working out a call takes longer than the library needs for a small one. So a call on GPU arrays or
+on small ones is recorded, and the next with the same layouts and options repeats its steps.
 """
 
 import functools
@@ -10,13 +10,14 @@ import sys
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from pentathlon.operations import gpu_libraries
-from pentathlon.operations.gpu_array import GpuArray, Recording, Step
-from pentathlon.operations.gpu_libraries import GpuLibrary, Native, is_on_gpu, library_of
+from pentathlon.operations import array_libraries
+from pentathlon.operations.array_libraries import NUMPY, ArrayLibrary, Native, is_on_gpu, library_of
+from pentathlon.operations.recording import RecordedArray, Recording, Step
 from pentathlon.operations.separable import Separable
 from pentathlon.tracing import closures
 
@@ -25,12 +26,21 @@ _Result = TypeVar("_Result")
 _Options = dict[str, Any]
 
 _MAX_KEPT = 256
+#: Beyond this, a host's work outweighs that of the interpreter.
+_MAX_RECORDED_ON_HOST = 1 << 18
+#: The parameters for data. On a host, other arrays are options, whose values a recording fixes.
+_DATA = frozenset(("assigned", "gain", "input", "keys", "out", "output", "x"))
 
 
 @dataclass(frozen=True)
 class _Replay:
     steps: list[Step]
-    result_of: Callable[[list[Native]], Any]
+    find_result: Callable[[list[Native]], Any]
+
+    def result_for(self, natives: list[Native], stream: int) -> Any:
+        for step in self.steps:
+            step(natives, stream)
+        return self.find_result(natives)
 
 
 class _PerThread(threading.local):
@@ -38,6 +48,8 @@ class _PerThread(threading.local):
 
     def __init__(self) -> None:
         self.replays: dict[Hashable, _Replay] = {}
+        #: The calls on a host that have come before, and whether each may be repeatable.
+        self.seen: dict[Hashable, bool] = {}
 
 
 _kept = _PerThread()
@@ -59,11 +71,14 @@ def any_kind(
         def call(*given: Any, **options: Any) -> Any:
             first = given[place] if place < len(given) else options.get(leader)
             first = first[0] if type(first) is tuple and first else first
-            if isinstance(first, np.ndarray) or not hasattr(first, "__dlpack__"):
+            is_small = repeats and type(first) is np.ndarray and first.size <= _MAX_RECORDED_ON_HOST
+            if not is_small and (isinstance(first, np.ndarray) or not hasattr(first, "__dlpack__")):
                 return function(*given, **options)
             named = dict(zip(names, given, strict=False))
             if len(given) > len(names) or not named.keys().isdisjoint(options):
                 return function(*given, **options)  # which raises Python's own error
+            if is_small:
+                return _call_on_host(function, named | options)
             library = library_of(type(first))
             if library and (device := library.signature(first)[0]) >= 0:
                 return _call_on_gpu(function, named | options, library, device, repeats)
@@ -87,7 +102,7 @@ def _outputs_among(options: _Options) -> list[Any]:
 def _call_by_dlpack(function: Callable[..., Any], options: _Options, first: Any) -> Any:
     """For any library's arrays on the host, and those of a third library on a GPU."""
     kind, on_gpu = type(first), is_on_gpu(first)
-    share = gpu_libraries.library_for(first).from_dlpack if on_gpu else _shared_with_numpy
+    share = array_libraries.library_for(first).from_dlpack if on_gpu else _shared_with_numpy
 
     def shared(value: Any) -> Any:
         return share(value) if type(value) is kind and is_on_gpu(value) == on_gpu else value
@@ -113,58 +128,90 @@ def _shared_with_numpy(array: Any) -> Any:
         raise ValueError(f"an array cannot be served: {error}") from None
 
 
-def _call_on_gpu(
-    function: Callable[..., Any], options: _Options, library: GpuLibrary, device: int, repeats: bool
-) -> Any:
-    natives: list[Native] = []
+def _key_of(
+    function: Callable[..., Any], options: _Options, library: ArrayLibrary, natives: list[Native]
+) -> Hashable:
+    """Equal for calls that take the same steps, or None. It adds the call's arrays to `natives`."""
 
-    def state_of(value: Any) -> Hashable:
-        kind = type(value)
-        if library_of(kind) is library and (signature := library.signature(value))[0] >= 0:
+    def state_of(value: Any, name: str) -> Hashable:
+        if (kind := type(value)) in (int, str, bool, NoneType):
+            return kind, value
+        if _is_recorded(value, name, library):
             natives.append(value)
-            return signature
+            return library.signature(value)
         if kind is tuple:
-            return tuple(map(state_of, value))
+            return tuple(state_of(each, name) for each in value)
         if isinstance(value, Separable):
-            return kind, *map(state_of, value.vectors)
-        return (kind, value) if kind in (int, str, bool) else closures.state_of_value(value)
+            return kind, *map(closures.state_of_value, value.vectors)
+        return closures.state_of_value(value)
 
     try:
-        key = (function, type(library), *options, *map(state_of, options.values()))
+        return function, type(library), *options, *map(state_of, options.values(), options)
     except closures.UnknownStateError:
-        key = None
-    if replay := _kept.replays.get(key):
-        stream = library.stream(device)
-        for step in replay.steps:
-            step(natives, stream)
-        return replay.result_of(natives)
+        return None
 
-    recording = Recording(library, device)
+
+def _is_recorded(value: Any, name: str, library: ArrayLibrary) -> bool:
+    if library is NUMPY:
+        return type(value) is np.ndarray and name in _DATA
+    return library_of(type(value)) is library and library.signature(value)[0] >= 0
+
+
+def _keep(kept: dict[Hashable, Any], key: Hashable, value: object) -> None:
+    if len(kept) >= _MAX_KEPT:
+        kept.clear()
+    kept[key] = value
+
+
+def _call_on_host(function: Callable[..., Any], options: _Options) -> Any:
+    """Recording takes longer than a plain call, so it waits until one comes again."""
+    natives: list[Native] = []
+    key = _key_of(function, options, NUMPY, natives)
+    if replay := _kept.replays.get(key):
+        return replay.result_for(natives, 0)
+    if not _kept.seen.get(key):
+        result = function(**options)
+        if key and key not in _kept.seen:
+            _keep(_kept.seen, key, all(each.flags.behaved for each in natives))
+        return result
+    recording = Recording(NUMPY, 0)
+    result = _record(function, options, recording, key)
+    _kept.seen[key] = recording.is_repeatable
+    return result
+
+
+def _call_on_gpu(
+    function: Callable[..., Any],
+    options: _Options,
+    library: ArrayLibrary,
+    device: int,
+    repeats: bool,
+) -> Any:
+    natives: list[Native] = []
+    key = _key_of(function, options, library, natives) if repeats else None
+    if replay := _kept.replays.get(key):
+        return replay.result_for(natives, library.stream(device))
     with library.on_device(device):
-        result_of = _record(function, options, recording)
-    if key and repeats and recording.is_repeatable:
-        if len(_kept.replays) >= _MAX_KEPT:
-            _kept.replays.clear()
-        _kept.replays[key] = _Replay(recording.steps, result_of)
-    return result_of(recording.natives)
+        return _record(function, options, Recording(library, device), key)
 
 
 def _record(
-    function: Callable[..., Any], options: _Options, recording: Recording
-) -> Callable[[list[Native]], Any]:
-    """Returns a function that finds the result among the call's arrays."""
+    function: Callable[..., Any], options: _Options, recording: Recording, key: Hashable
+) -> Any:
+    """Make the call, and keep its steps if it has a key and they can be repeated."""
     library = recording.library
 
     def dressed(name: str, value: Any) -> Any:
         if type(value) is tuple:
             return tuple(dressed(name, each) for each in value)
-        if isinstance(value, type) or not is_on_gpu(value):
-            return value
-        native = value if library_of(type(value)) is library else library.from_dlpack(value)
-        if (device := library.signature(native)[0]) != recording.device:
+        if not _is_recorded(value, name, library):
+            if isinstance(value, type) or not is_on_gpu(value):
+                return value
+            value = library.from_dlpack(value)
+        if (device := library.signature(value)[0]) != recording.device:
             raise ValueError(f"`{name}`: lies on GPU {device}, and the input on {recording.device}")
         try:
-            return recording.add(native)
+            return recording.add(value)
         except TypeError as error:
             raise ValueError(f"`{name}`: cannot be served: {error}") from None
 
@@ -174,9 +221,12 @@ def _record(
             return lambda natives: tuple(find(natives) for find in finders)
         if type(result) is np.ndarray and not _outputs_among(options):
             result = recording.from_host(result)
-        if isinstance(result, GpuArray):
+        if isinstance(result, RecordedArray):
             return result.finder()
         recording.is_repeatable = False
         return lambda _: result
 
-    return finder_of(function(**{name: dressed(name, value) for name, value in options.items()}))
+    find = finder_of(function(**{name: dressed(name, value) for name, value in options.items()}))
+    if key and recording.is_repeatable:
+        _keep(_kept.replays, key, _Replay(recording.steps, find))
+    return find(recording.natives)

@@ -14,19 +14,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pentathlon.operations.gpu_array import GpuArray, Recording, Step
-from pentathlon.operations.gpu_libraries import DLPACK_CPU, Native
+from pentathlon.operations.array_libraries import DLPACK_CPU, Native
+from pentathlon.operations.recording import RecordedArray, Recording, Step
 from pentathlon.support import layout
 
 Array = NDArray[Any]
-"""Or, within a call on the caller's GPU arrays, a GpuArray."""
+"""Or, within a call that is recorded, a RecordedArray."""
 Arguments = Mapping[str, Array | str | None]
 """Those that are None are left out. A flag is the text "yes"."""
 Results = dict[str, Array]
 Variant = str | Callable[[str, Arguments], Results]
 """The name of one, or a function that does the operation instead, as a race does."""
 
-FILE_NAME = "libpentathlon.so"
 _PRESETS = ("cuda", "hip", "openmp", "serial", "cuda-portable")
 #: By DLPack's type code.
 _KINDS = "iuf"
@@ -91,7 +90,7 @@ class _Call(ctypes.Structure):
 
 @dataclass
 class _Made:
-    """The results that a call has asked for. With a recording they lie on its GPU."""
+    """The results that a call has asked for. With a recording they are its arrays."""
 
     recording: Recording | None
     results: Results = field(default_factory=dict)
@@ -126,7 +125,7 @@ def _argument(name: str, value: Any) -> Any:
     width, rank = value.itemsize, value.ndim
     numbers = c_int64 * rank
     strides = None if value.flags.c_contiguous else numbers(*[s // width for s in value.strides])
-    if type(value) is GpuArray:
+    if type(value) is RecordedArray:
         place = value.address, value.recording.library.device_type, value.recording.device
     else:
         place = value.ctypes.data, DLPACK_CPU, 0
@@ -159,17 +158,21 @@ class Library:
         self.operations: dict[str, Any] = description["operations"]
 
     def call(
-        self, operation: str, arguments: Arguments, function: str = "pentathlon_run"
+        self,
+        operation: str,
+        arguments: Arguments,
+        function: str = "pentathlon_run",
+        *further: object,
     ) -> tuple[Results, str]:
         """The results that were not among the arguments, and the call's message."""
         given: dict[str, Any] = {key: each for key, each in arguments.items() if each is not None}
         recording = next(
-            (each.recording for each in given.values() if type(each) is GpuArray), None
+            (each.recording for each in given.values() if type(each) is RecordedArray), None
         )
         if recording:
             given["stream"] = np.array(recording.library.stream(recording.device), np.int64)
         call = _call_of(operation, given, made := _Made(recording))
-        message = self._message(getattr(self._functions, function)(ctypes.byref(call)))
+        message = self._message(getattr(self._functions, function)(ctypes.byref(call), *further))
         if recording and recording.is_repeatable:
             recording.steps.append(self._step(operation, given | made.results, recording))
         return made.results, message
@@ -179,7 +182,7 @@ class Library:
         self._message(self._functions.pentathlon_release())
 
     def _step(self, operation: str, arguments: dict[str, Any], recording: Recording) -> Step:
-        """The same call, on the GPU arrays of another and with copies of the host's."""
+        """The same call, on the arrays of another, and with copies of the options."""
         kept = {
             key: np.array(each) if isinstance(each, np.ndarray) else each
             for key, each in arguments.items()
@@ -188,14 +191,14 @@ class Library:
         tensors = [
             (call.arguments[number].tensor.contents, each.slot, each.offset)
             for number, each in enumerate(kept.values())
-            if type(each) is GpuArray
+            if type(each) is RecordedArray
         ]
-        # The step keeps the host's arrays alive, and none of the GPU's.
-        on_host = {key: each for key, each in kept.items() if type(each) is not GpuArray}
+        # The step keeps those copies alive, and none of the caller's arrays.
+        options = {key: each for key, each in kept.items() if type(each) is not RecordedArray}
         address_of, reference = recording.library.address, ctypes.byref(call)
 
         def step(natives: list[Native], stream: int) -> None:
-            on_host["stream"][()] = stream
+            options["stream"][()] = stream
             for tensor, slot, offset in tensors:
                 tensor.data = address_of(natives[slot]) + offset
             if status := self._functions.pentathlon_run(reference):
@@ -226,10 +229,10 @@ def _find() -> Library:
     """The first build that can run here."""
     folders = _candidates()
     failure = RuntimeError(
-        f"there is no lib/{FILE_NAME} in {' or '.join(map(str, folders))}; make it with "
+        f"there is no {layout.LIBRARY} in {' or '.join(map(str, folders))}; make it with "
         "`scripts/pentathlon build --target library`, or name a build in PENTATHLON_BUILD_DIR"
     )
-    for path in (folder.absolute() / "lib" / FILE_NAME for folder in folders):
+    for path in (folder.absolute() / layout.LIBRARY for folder in folders):
         try:
             if path.is_file():
                 return Library(path)

@@ -13,8 +13,8 @@ def _flags(assigned: Array) -> Array:
         return assigned
     if assigned.dtype.kind == "b":
         return assigned.view(np.uint8)
-    if not isinstance(assigned, np.ndarray):
-        return assigned.astype(bool).view(np.uint8)  # A look at a GPU's values would be a wait.
+    if arrays.lies_on_gpu(assigned):
+        return assigned.astype(bool).view(np.uint8)
     # Any other value is left for the library to refuse.
     if ((assigned == 0) | (assigned == 1)).all():
         return assigned.astype(np.uint8)

@@ -17,6 +17,7 @@ from pentathlon.operations.arrays import (
     bound_of,
     converted,
     first_index,
+    lies_on_gpu,
     magnitude,
     served_type,
 )
@@ -106,12 +107,8 @@ def needs_integers(array: Array, factors: Sequence[Array], padding: Decimal) -> 
     """
     if array.dtype.kind == "f":
         return False
-    if (
-        array.itemsize <= 2
-        and not isinstance(factors[0], np.ndarray)
-        and factors[0].dtype.kind == "f"
-    ):
-        return False  # A look at a GPU's weights would be a wait.
+    if array.itemsize <= 2 and lies_on_gpu(factors[0]) and factors[0].dtype.kind == "f":
+        return False
     doubles = [factor.astype(np.float64) for factor in factors]
     with np.errstate(over="ignore"):
         gain = math.prod(float(np.abs(each).sum()) for each in doubles)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pentathlon.operations import arrays, compiling
-from pentathlon.operations.gpu_libraries import on_host
+from pentathlon.operations.array_libraries import on_host
 from pentathlon.operations.library import Arguments, Array, Variant, backend, run
 from pentathlon.tracing import closures, functors
 from pentathlon.tracing.expressions import DType, computed_as, cpp_type

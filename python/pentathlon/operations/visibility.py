@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pentathlon.operations import arrays
-from pentathlon.operations.gpu_array import GpuArray
+from pentathlon.operations.array_libraries import NUMPY
 from pentathlon.operations.kinds import any_kind
 from pentathlon.operations.library import Array, Variant, run
+from pentathlon.operations.recording import RecordedArray
 
 VOXEL_SIZE = 0.3
 _MAX_VALUES_SHOWN = 5
@@ -128,12 +129,9 @@ def visibility(
         "visibility", {**arguments, "lines": str(lines), "sparse": "yes", "out": out}, variant
     )
     parts: list[Any] = [graph["values"], graph["columns"], graph["offsets"]]
-    if isinstance(parts[0], GpuArray):
+    if isinstance(parts[0], RecordedArray):
         return parts[0].recording.library.csr_matrix(*(each.native() for each in parts))
-
-    from scipy.sparse import csr_matrix  # only this needs SciPy
-
-    return csr_matrix(tuple(parts), (len(points),) * 2)
+    return NUMPY.csr_matrix(*parts)
 
 
 def node_rows(nodes: ArrayLike, count: int) -> Array:

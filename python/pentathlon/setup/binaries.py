@@ -67,8 +67,13 @@ def binary_folder(args: argparse.Namespace, targets: Sequence[str]) -> Path:
     return build.folder / "bin"
 
 
-def bench_binaries(args: argparse.Namespace, problems: Sequence[str] = ()) -> list[Path]:
-    """The benchmark program of each of the `problems`, by default of all."""
+def bench_binaries(
+    args: argparse.Namespace, problems: Sequence[str] = (), *, with_library: bool = False
+) -> list[Path]:
+    """The benchmark program of each of the `problems`, by default of all.
+
+    `with_library`, a build makes libpentathlon too.
+    """
     if folder := _ready_folder(args):
         known = _problems_in(folder)
     else:
@@ -77,11 +82,12 @@ def bench_binaries(args: argparse.Namespace, problems: Sequence[str] = ()) -> li
         if problem not in known:
             where = f" in {folder}" if folder else ""
             raise BadInputError(f"there is no problem {problem!r}{where}, only {', '.join(known)}")
+    further = ["library"] if with_library and not folder else []
     if problems or folder:
         targets = [_BENCH + problem for problem in dict.fromkeys(problems or known)]
-        folder = binary_folder(args, targets)
+        folder = binary_folder(args, [*targets, *further])
         return [folder / target for target in targets]
-    folder = binary_folder(args, ["benchmarks"])
+    folder = binary_folder(args, ["benchmarks", *further])
     configured = cmake_cache.variables(folder.parent).get("PENTATHLON_PROBLEMS")
     return [folder / (_BENCH + name) for name in (configured.split(";") if configured else known)]
 

@@ -7,6 +7,9 @@ PACKAGE = Path(__file__).resolve().parents[1]
 CHECKOUT = PACKAGE.parents[1]
 """The project's root. It means nothing when the command is installed."""
 
+LIBRARY = Path("lib", "libpentathlon.so")
+"""Within a build or a prefix."""
+
 IS_WHEEL = (PACKAGE / "prefix").is_dir()
 """Whether pip installed the package, which then belongs to one Python."""
 

@@ -27,6 +27,9 @@ class CallersGpu {
 /// The number of the Runtime's GPU, or -1 on a host.
 int gpu_number();
 
+/// The handle of the stream that the instance queues its work on, or 0 on a host.
+std::int64_t stream_handle();
+
 /// The span of one call. Calls share a workspace, so the GPU holds this one's work back until that
 /// of the last has ended, on whatever stream. The host does not wait.
 ///

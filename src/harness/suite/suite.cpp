@@ -17,10 +17,12 @@ Suite with_only(Suite suite, const UserKernel& kernel) {
     operation.variants = {kernel.name};
     operation.peers.clear();
     operation.summaries = {{kernel.name, "Your own kernel"}};
+    if (kernel.is_peer()) std::swap(operation.variants, operation.peers);
     std::vector<Case> served;
     for (Case& source : operation.cases) {
       source.peers.reset();
-      if (kernel.solves.count(source.task) > 0) served.push_back(std::move(source));
+      if (kernel.is_peer() || kernel.solves.count(source.task) > 0)
+        served.push_back(std::move(source));
     }
     operation.cases = std::move(served);
   }

@@ -103,9 +103,11 @@ struct Suite {
 };
 
 /// `suite` with `kernel` as its only variant, no peers, and only the cases that `kernel` solves.
+/// A kernel that is a peer becomes the only peer, of all cases.
 Suite with_only(Suite suite, const UserKernel& kernel);
 
-/// Defined by each problem, in its cases.cpp.
+/// Defined by each problem, in its cases.cpp. libpentathlon holds several, whose definitions are
+/// weak for that reason.
 Suite make_suite();
 
 /// 1, base, base^2, ... up to `max_size`, and then `extra`.

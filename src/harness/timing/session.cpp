@@ -5,6 +5,7 @@
 #include "harness/own_problem/measure_variant.hpp"
 #include "harness/runtime/runtime.hpp"
 #include "harness/user_kernel/measure_kernel.hpp"
+#include "harness/user_kernel/measure_peer.hpp"
 
 namespace harness {
 namespace {
@@ -40,12 +41,13 @@ Row Session::attempt(const Case& source, const RowId& id) {
   if (cap != capped_at_.end() && id.size > cap->second) {
     return {id, Status::skipped, join("time cap: a sample took over 1 s at size ", cap->second)};
   }
-  if (suite_.user_kernel) return attempt_kernel(*suite_.user_kernel, source, id);
+  if (id.is_user_kernel) return attempt_kernel(*suite_.user_kernel, source, id);
   try {
     if (!workload_) make_input(source, id.size);
   } catch (const std::exception& error) {
     return row_ended_by(id, error);
   }
+  if (suite_.user_kernel) return measure_peer(*suite_.user_kernel, *workload_, id, method_);
   if (!source.own || id.kind == Kind::floor) return measure(*workload_, id, method_);
   return measure_variant(*suite_.own_variants.at(id.variant), *source.own, instances_, id, method_);
 }

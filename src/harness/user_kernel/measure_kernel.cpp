@@ -50,6 +50,7 @@ void run(const UserKernel& kernel, KernelMemory& memory, Mode mode, Call& call) 
   call.workload->poison();
   call.workload->restore();
   const auto& arguments = memory.arguments_for(input);
+  if (kernel.prepare) kernel.prepare(input.name, arguments);
   call.time_us = time_guarded(mode, {[&] { memory.load(input); }, [&] { solve(arguments); },
                                      [&] { memory.unload(input); }});
   call.has_allocated = memory.has_allocated_scratch();
@@ -106,6 +107,7 @@ class Measurement {
     const pentathlon::detail::TaskArguments* arguments = nullptr;
     const auto reset = [&] {
       arguments = &memory_->arguments_for(input);
+      if (kernel_.prepare) kernel_.prepare(input.name, *arguments);
       memory_->load(input);
     };
     row_ = traced_row(row_.id, method_, reset, [&] { solve(*arguments); });

@@ -26,7 +26,10 @@ FixedWindow<T> sum_over() {
 
 template <class T>
 FixedWindows<T> fixed_weighted_sums() {
-  return {sum_over<T, 3, 3>(), sum_over<T, 5, 5>(), sum_over<T, 7, 7>(), sum_over<T, 3, 3, 3>()};
+  FixedWindows<T> all = {sum_over<T, 3, 3>(), sum_over<T, 5, 5>(), sum_over<T, 3, 3, 3>()};
+  // A host's compiler does not vectorise so large a function, and `blocked` is far faster there.
+  if constexpr (pentathlon::backend::is_gpu<harness::Exec>) all.push_back(sum_over<T, 7, 7>());
+  return all;
 }
 
 template FixedWindows<float> fixed_weighted_sums();

@@ -63,12 +63,9 @@ class StepsWorkload final : public harness::Workload {
     if (task_.empty()) return {};
     const Geometry& geometry = call_.geometry;
     if (weights_.size() == 0) weights_ = harness::DeviceArray<T>(call_.function.weights[0]);
-    const auto array = [](const char* name, const auto& memory, const Extents& extents) {
-      return harness::task_input<T>(name, memory, {extents[0], extents[1], extents[2]});
-    };
     return {task_,
-            {as_output(array("field", fields_[0], geometry.input)),
-             array("weights", weights_, geometry.window)},
+            {as_output(task_array<T>("field", fields_[0], geometry.input)),
+             task_array<T>("weights", weights_, geometry.window)},
             {geometry.before(0), geometry.before(1), geometry.before(2), steps(),
              geometry.boundary[0] == Boundary::wrap ? 1 : 0},
             {static_cast<double>(call_.function.padding)}};

@@ -1,4 +1,4 @@
-"""GPU arrays give what NumPy's do. Without a GPU, a stand-in library keeps them in host memory."""
+"""GPU arrays and repeated calls. Without a GPU, a stand-in library keeps arrays in host memory."""
 
 import contextlib
 import importlib
@@ -9,7 +9,7 @@ import pytest
 
 import pentathlon as pt
 from pentathlon import ndimage
-from pentathlon.operations import gpu_libraries
+from pentathlon.operations import array_libraries, kinds
 
 
 class Boxed:
@@ -40,14 +40,16 @@ class Boxed:
 
 
 class StandIn:
-    device_type = gpu_libraries.DLPACK_CPU
+    device_type = array_libraries.DLPACK_CPU
     copies_to_host = 0
 
     def signature(self, boxed):
         return 0, self.layout(boxed)
 
     def layout(self, boxed):
-        return gpu_libraries.Layout(*operator.attrgetter("shape", "strides", "dtype")(boxed.array))
+        return array_libraries.Layout(
+            *operator.attrgetter("shape", "strides", "dtype")(boxed.array)
+        )
 
     def address(self, boxed):
         return boxed.array.ctypes.data
@@ -64,16 +66,7 @@ class StandIn:
         return lambda: Boxed(np.ndarray(shape, dtype, bytearray(b"{" * size), 0, strides))
 
     def view(self, boxed, offset, layout):
-        class View:
-            owner = boxed
-
-        View.__array_interface__ = {
-            "data": (self.address(boxed) + offset, False),
-            "shape": layout.shape,
-            "strides": layout.strides,
-            "typestr": layout.dtype.str,
-        }
-        return Boxed(np.asarray(View()))
+        return Boxed(array_libraries.NUMPY.view(boxed.array, offset, layout))
 
     def copy(self, target, source):
         np.copyto(target.array, source.array, casting="unsafe")
@@ -86,13 +79,11 @@ class StandIn:
         return Boxed(array.copy("K"))
 
     def csr_matrix(self, *parts):
-        from scipy.sparse import csr_matrix
-
-        return csr_matrix(tuple(each.array for each in parts), (len(parts[2].array) - 1,) * 2)
+        return array_libraries.NUMPY.csr_matrix(*(each.array for each in parts))
 
 
 STAND_IN = StandIn()
-gpu_libraries.LIBRARIES[Boxed.__module__, "Boxed"] = lambda: STAND_IN
+array_libraries.LIBRARIES[Boxed.__module__, "Boxed"] = lambda: STAND_IN
 
 
 class Kind:
@@ -106,13 +97,13 @@ class Kind:
                 pytest.skip("needs a GPU build")
             self.module = pytest.importorskip(name)
             array_class = self.module.ndarray if name == "cupy" else self.module.Tensor
-            self.library = gpu_libraries.library_of(array_class)
+            self.library = array_libraries.library_of(array_class)
 
     def put(self, array):
         return self.library.from_host(np.array(array, order="K"), 0)
 
     def get(self, array):
-        assert gpu_libraries.library_of(type(array)) is self.library
+        assert array_libraries.library_of(type(array)) is self.library
         return self.library.to_host(array)
 
 
@@ -185,6 +176,35 @@ def test_a_call_and_its_repeats_give_what_numpy_arrays_give(kind, generator, nam
             assert_alike(kind.get(each), own)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "uint8", "int16"])
+@pytest.mark.parametrize("name", CALLS)
+def test_repeats_on_a_host_give_what_a_plain_call_gives(generator, monkeypatch, name, dtype):
+    for _ in range(4):
+        plain = generator.integers(0, 99, (2, 12, 35)).astype(dtype)
+        repeated = plain.copy()
+        found = CALLS[name](*repeated, np.array)
+        with monkeypatch.context() as patch:
+            patch.setattr(kinds, "_MAX_RECORDED_ON_HOST", -1)
+            expected = CALLS[name](*plain, np.array)
+        assert (type(found), found.dtype) == (np.ndarray, expected.dtype)
+        np.testing.assert_array_equal(found, expected)
+        np.testing.assert_array_equal(repeated, plain)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float64])
+def test_a_repeat_on_a_host_still_checks_its_arrays(dtype):
+    flags, gains = np.ones((2, 2), dtype), np.ones((2, 2))
+    for _ in range(3):
+        pt.resolve(flags, gains, 2)
+        pt.sort(gains, out=gains)
+    with pytest.raises(ValueError, match="holds 2"):
+        pt.resolve(2 * flags, gains, 2)
+    gains.flags.writeable = False
+    for _ in range(3):
+        with pytest.raises(ValueError, match="can be written"):
+            pt.sort(gains, out=gains)
+
+
 def test_a_repeat_notices_new_weights_and_options(kind):
     x, weights = kind.put(np.ones(2)), np.ones(1)
     for weight, padding in [(1, 0.0), (2, 0.0), (1, 0.0), (1, -0.0)]:
@@ -198,7 +218,7 @@ def test_views_and_empty_arrays(kind, generator):
     whole = generator.random((6, 7, 8))
     on_gpu = kind.put(whole)
     for part in (whole[1:, ::2, 3], whole[:, 2:4, ::3].swapaxes(0, 1), whole[0, 0, :0]):
-        layout = gpu_libraries.Layout(part.shape, part.strides, part.dtype)
+        layout = array_libraries.Layout(part.shape, part.strides, part.dtype)
         view = kind.library.view(on_gpu, part.ctypes.data - whole.ctypes.data, layout)
         assert_alike(kind.get(pt.sort(view, 0)), np.sort(part, 0))
         assert_alike(kind.get(ndimage.maximum_filter(view, 3)), ndimage.maximum_filter(part, 3))
@@ -235,7 +255,7 @@ def test_a_sparse_graph(kind):
     grid, points = np.ones((9, 9), bool), [[0.0, 0], [2, 0], [0, 2]]
     graph = pt.visibility(kind.put(grid), points, sparse=True)
     dense = graph.to_dense() if kind.name == "torch" else graph.toarray()
-    assert_alike(gpu_libraries.on_host(dense), pt.visibility(grid, points))
+    assert_alike(array_libraries.on_host(dense), pt.visibility(grid, points))
 
 
 def test_the_input_decides_the_kind(kind):
@@ -365,11 +385,11 @@ def test_results_outlive_the_module_whichever_began(real_kind, program, is_first
     make = {"cupy": "cupy.array([2, 1])", "torch": "torch.tensor([2, 1], device=0)"}[real_kind.name]
     code = f"""
 import atexit
-atexit.register(lambda: print((result + 1).tolist()))
+atexit.register(lambda: print(result.tolist()))
 {"" if is_first else "pt.sort([1])"}
 import {real_kind.name}
 result = pt.sort({make})"""
-    assert program(code) == "[2, 3]\n"
+    assert program(code) == "[1, 2]\n"
 
 
 def test_calls_go_on_after_a_release():

@@ -5,11 +5,8 @@ import subprocess
 
 import pytest
 
-from made_up_runs import CONTEXT
-from pentathlon.bench import peers
 from pentathlon.bench.program import Bench
 from pentathlon.setup import binaries, gpus
-from pentathlon.stats.results.rows import RowKey
 from pentathlon.support.errors import BadInputError
 
 NVIDIA_SMI = """
@@ -97,17 +94,6 @@ def test_the_gpu_that_is_built_for_is_the_one_that_is_recorded(program, monkeypa
     assert Bench(bench, 2).context["device"] == "GPU-b2ff/0"
     assert binaries.chosen_build("cuda").architecture == "sm_75"
     assert Bench(bench).context["device"] == "GPU-a0/0"
-
-
-def test_the_python_peers_see_that_gpu_alone(tmp_path, monkeypatch):
-    fake_cupy = "import os; raise ImportError(os.environ['CUDA_VISIBLE_DEVICES'])"
-    (tmp_path / "cupy.py").write_text(fake_cupy)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    rows = [RowKey("resolve", "j3-c10", "cupy", "cold", 1)]
-    case = {"size_unit": "groups", "definition": {"assigned_share": [1], "extents": {"1": [1]}}}
-    (entry,) = peers.measure(case, rows, CONTEXT | {"backend": "cuda", "flush_bytes": 1024}, 2)
-    assert "cupy does not load: GPU-b2ff" in entry.values()
 
 
 def test_solve_and_test_run_on_gpu_0(program, pentathlon, tmp_path):

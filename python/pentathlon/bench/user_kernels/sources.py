@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pentathlon.support.errors import BadInputError
 
-SUFFIXES = (".cpp", ".cc", ".cxx", ".cu")
+SUFFIXES = (".cpp", ".cc", ".cxx", ".cu", ".py")
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +19,11 @@ def add_option(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a kernel of your own, as `pentathlon new` writes one; may be repeated",
     )
+
+
+def is_python(file: Path | str) -> bool:
+    """Such a kernel needs no compiler, but libpentathlon."""
+    return Path(file).suffix == ".py"
 
 
 def require_usable_path(file: Path) -> None:

@@ -68,7 +68,7 @@ def _plan(args: argparse.Namespace) -> plan.CasePlan:
     problem, _, name = args.case.partition("/")
     request = Request((problem,), "full", kernels=tuple(args.kernels or ()))
     sources.checked(request.kernels)  # before any building
-    (path,) = binaries.bench_binaries(args, request.problems)
+    (path,) = binaries.bench_binaries(args, request.problems, with_library=request.runs_python)
     bench = Bench(path, args.device)
     cases = {each["name"]: each for op in bench.description["operations"] for each in op["cases"]}
     if name not in cases:

@@ -54,7 +54,13 @@ def _new_kernel(operation: str, file: Path) -> list[list[str | Path]]:
             f"there is no operation {operation!r}, only {', '.join(_PROBLEM_OF_OPERATION)}"
         )
     sources.require_usable_path(file)
-    _create({file: (_STARTERS / f"{operation}.cpp").read_text()})
+    _create(
+        {
+            file: (
+                _STARTERS / f"{operation}.{'py' if sources.is_python(file) else 'cpp'}"
+            ).read_text()
+        }
+    )
     return [["pentathlon", "run", _PROBLEM_OF_OPERATION[operation], "--with", file]]
 
 

@@ -18,7 +18,6 @@ from pentathlon.cli.solve import (
 )
 from pentathlon.io import overwrites, writing
 from pentathlon.io.reading import Source
-from pentathlon.operations import library
 from pentathlon.setup import binaries, gpus, interpreter, linking
 from pentathlon.support import layout, processes
 from pentathlon.support.console import printable
@@ -77,8 +76,8 @@ def _library_of(args: argparse.Namespace) -> Path:
         build = binaries.binary_folder(args, [] if is_installed else ["library"]).parent
     # As for the other commands, the build's bin/ may stand for the build.
     build = build.resolve().parent if build.resolve().name == "bin" else build.resolve()
-    if not (path := build / "lib" / library.FILE_NAME).is_file():
-        raise BadInputError(f"{build} has no lib/{library.FILE_NAME}")
+    if not (path := build / layout.LIBRARY).is_file():
+        raise BadInputError(f"{build} has no {layout.LIBRARY}")
     return path
 
 
@@ -104,7 +103,10 @@ def run(args: argparse.Namespace) -> int:
             for file in files:
                 name = args.operation if getattr(args, "steps", None) is None else "iterate"
                 sources.refuse_taken_name(file, name, ["floor", *variant.variants_of(name)])
-                variant.kernels[file.stem] = linking.link(file, path.parent, [target]) / target
+                is_compiled = not sources.is_python(file)
+                variant.kernels[file.stem] = (
+                    linking.link(file, path.parent, [target]) / target if is_compiled else file
+                )
             outcome = job(variant)
     writing.write_all(outcome.writers)
     print(f"Result: {outcome.summary}")

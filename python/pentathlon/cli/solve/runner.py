@@ -100,7 +100,7 @@ class Runner:
         self._args = args
         self._in_thread = _library_thread()
         self._library = self._in_thread(lambda: library.library(path))
-        #: The race library of each of the user's kernels, by name.
+        #: The race library or the Python file of each of the user's kernels, by name.
         self.kernels: dict[str, Path] = {}
         #: As docs/formats.md defines it. Without a race it has only `variant` and `picked`.
         self.document: dict[str, Any] = {}
@@ -142,7 +142,9 @@ class Runner:
         )
         self.document = json.loads(text)
         for name, path in self.kernels.items():
-            entry = user_kernels.race(path, operation, arguments, self._args.timeout)
+            entry = user_kernels.race(
+                path, self._library.path, operation, arguments, self._args.timeout
+            )
             if user_kernels.add_to_race(self.document, name, entry):
                 results = entry.results
         print_race(self.document)

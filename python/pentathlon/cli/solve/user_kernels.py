@@ -1,7 +1,7 @@
 """Users' own kernels in `solve --race`. Each runs in a process of its own, since it may crash.
 
-That process runs this module, with the library to load and a file in memory. The file brings the
-arguments and takes the answer back.
+That process runs this module, with the kernel, libpentathlon and a file in memory. The file brings
+the arguments and takes the answer back.
 """
 
 import json
@@ -14,9 +14,13 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from pentathlon.bench.user_kernels import sources
 from pentathlon.operations.library import Arguments, Library, Results
 from pentathlon.stats.results.entries import Entry, by_row, entries_of
 from pentathlon.support import processes
+from pentathlon.support.errors import EXIT_BAD_INPUT, BadInputError
+from pentathlon.tasks.loading import BadKernelError
+from pentathlon.tasks.serving import Kernel
 
 _PACKAGE_PARENT = Path(__file__).resolve().parents[3]
 
@@ -30,8 +34,10 @@ class Attempt:
     failure: str = ""
 
 
-def race(library: Path, operation: str, arguments: Arguments, patience: float) -> Attempt:
-    """Check and time the kernel that `library` was linked with."""
+def race(
+    kernel: Path, library: Path, operation: str, arguments: Arguments, patience: float
+) -> Attempt:
+    """Check and time a kernel: a library that was linked with it, or its Python file."""
     with (
         os.fdopen(os.memfd_create("pentathlon-race"), "w+b") as shared,
         tempfile.NamedTemporaryFile(prefix="pentathlon-race-") as log,
@@ -39,7 +45,7 @@ def race(library: Path, operation: str, arguments: Arguments, patience: float) -
         pickle.dump((operation, arguments), shared, pickle.HIGHEST_PROTOCOL)
         shared.flush()
         with processes.child(
-            [sys.executable, "-P", "-m", __name__, library, str(shared.fileno())],
+            [sys.executable, "-P", "-m", __name__, kernel, library, str(shared.fileno())],
             stdout=processes.DISCARD,
             stderr=log,
             environment={"PYTHONPATH": os.pathsep.join([str(_PACKAGE_PARENT), *sys.path])},
@@ -51,6 +57,8 @@ def race(library: Path, operation: str, arguments: Arguments, patience: float) -
             shared.seek(0)
             results, text = pickle.load(shared)
             return Attempt(json.loads(text)["benchmarks"], results)
+        if has_ended and process.returncode == EXIT_BAD_INPUT and sources.is_python(kernel):
+            raise BadInputError("".join(processes.last_lines(Path(log.name), 1)))
         ending = f"crashed: its process {processes.how_it_ended(process.returncode)}"
         if not has_ended:
             ending = f"hung: no end in {patience:g} s (see --timeout)"
@@ -78,11 +86,24 @@ def _time(entries: list[Entry]) -> float:
     return float(median(entry["real_time"] for entry in entries))
 
 
-def _race_here(library: Path, descriptor: int) -> None:
+def _race_python(file: Path, library: Path, operation: str, arguments: Arguments) -> object:
+    os.environ["PENTATHLON_BUILD_DIR"] = str(library.parents[1])
+    try:
+        kernel = Kernel(file, file.stem)
+    except BadKernelError as error:
+        print(f"{file} {error}", file=sys.stderr)
+        sys.exit(EXIT_BAD_INPUT)
+    return Library(library).call(operation, arguments, "pentathlon_race_kernel", kernel)
+
+
+def _race_here(kernel: Path, library: Path, descriptor: int) -> None:
     with os.fdopen(descriptor, "r+b") as shared:
         shared.seek(0)
         operation, arguments = pickle.load(shared)
-        answer = Library(library).call(operation, arguments, "pentathlon_race_user_kernel")
+        if sources.is_python(kernel):
+            answer = _race_python(kernel, library, operation, arguments)
+        else:
+            answer = Library(kernel).call(operation, arguments, "pentathlon_race_user_kernel")
         shared.seek(0)
         pickle.dump(answer, shared, pickle.HIGHEST_PROTOCOL)
     # A faulty kernel may have left the device or a thread in no state for an orderly end.
@@ -90,4 +111,4 @@ def _race_here(library: Path, descriptor: int) -> None:
 
 
 if __name__ == "__main__":
-    _race_here(Path(sys.argv[1]), int(sys.argv[2]))
+    _race_here(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))

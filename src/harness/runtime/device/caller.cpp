@@ -62,6 +62,8 @@ int gpu_number() {
 #endif
 }
 
+std::int64_t stream_handle() { return reinterpret_cast<std::int64_t>(gpu_stream()); }
+
 StreamOfCall::StreamOfCall(std::optional<std::int64_t> stream) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const Stream chosen = stream ? reinterpret_cast<Stream>(*stream) : shared().own_stream;
@@ -97,6 +99,7 @@ void release_temporary_memory() {
 CallersGpu::CallersGpu() = default;
 CallersGpu::~CallersGpu() = default;
 int gpu_number() { return -1; }
+std::int64_t stream_handle() { return 0; }
 StreamOfCall::StreamOfCall(std::optional<std::int64_t> /*stream*/) {}
 StreamOfCall::~StreamOfCall() = default;
 void* StreamOfCall::pool() { return nullptr; }

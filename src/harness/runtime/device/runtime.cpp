@@ -47,6 +47,8 @@ struct Instance {
   pentathlon::Workspace<Exec> workspace;
 };
 
+/// A benchmark in libpentathlon has one, and the calls that its kernel makes have another.
+int runtimes = 0;
 std::unique_ptr<Instance> current_instance;
 std::unique_ptr<Instance> other_instance;
 
@@ -60,6 +62,7 @@ decltype(OPENMP_OF_THIS_THREAD) first_openmp = nullptr;
 
 Runtime::Runtime(std::vector<std::string> kokkos_flags) {
   require_usable_gpu();
+  if (runtimes++ > 0) return;
   // Kokkos prints its warnings to stdout, where the JSON goes. The context keeps the binding.
   kokkos_flags.insert(kokkos_flags.begin(), {"pentathlon", "--kokkos-disable-warnings"});
   std::vector<char*> words;
@@ -86,6 +89,7 @@ void adopt_runtime() {
 }
 
 Runtime::~Runtime() {
+  if (--runtimes > 0) return;
 #ifdef GPU_API
   // After a device fault Kokkos aborts in whatever it frees, so all is left to the process's end.
   if (GPU_API(DeviceSynchronize)() != GPU_API(Success)) {

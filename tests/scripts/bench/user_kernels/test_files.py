@@ -25,11 +25,12 @@ void solve(const pentathlon::ResolveTask<int, double>& task) { task.decline(reas
 """
 
 
+@pytest.mark.parametrize("file", ["a folder/mine.cpp", "a folder/mine.py"])
 @pytest.mark.parametrize("operation", FIRST_CASES)
-def test_each_first_attempt_is_right(command, rank, rows_of, operation):
-    assert command("new", operation, "a folder/mine.cpp").returncode == 0
+def test_each_first_attempt_is_right(command, rank, rows_of, operation, file):
+    assert command("new", operation, file).returncode == 0
     problem, sizes = FIRST_CASES[operation]
-    ended = rank("a folder/mine.cpp", problem=problem, sizes=sizes)
+    ended = rank(file, problem=problem, sizes=sizes)
     assert ended.returncode == 0, ended.stderr
     assert {row["status"] for row in rows_of("mine")} == {"ok"}
 

@@ -82,6 +82,10 @@ class Automaton {
     return reinterpret_cast<std::uint8_t*>(words);
   }
 
+  /// Where a pair lies in the table, in bytes. Without these gaps, the frequent pairs that have
+  /// few 1s would crowd one bank of shared memory.
+  static PENTATHLON_INLINE constexpr Word place_of(Word pair) { return pair + pair / 128 * 20; }
+
   PENTATHLON_INLINE void clear(int thread) {
     if (thread == 0) has_other_cells_ = has_other_results_ = 0;
     if (thread >= 2 * margin) return;
@@ -138,7 +142,8 @@ class Automaton {
   /// The four pairs in a word of the table have the same second window.
   PENTATHLON_INLINE void tabulate(int thread) {
     for (int word = thread; word < pairs / 4; word += threads) {
-      table_[word] = results_[word % (windows / 4)] + 0x08080808U * bytes(results_)[word / 2];
+      table_[place_of(4 * word) / 4] =
+          results_[word % (windows / 4)] + 0x08080808U * bytes(results_)[word / 2];
     }
   }
 
@@ -164,7 +169,7 @@ class Automaton {
       patch.column[x] = 0;
       PENTATHLON_UNROLL
       for (int y = 0; y < rows; y += 2) {
-        patch.column[x] += Word{bytes(table_)[(around >> 3 * y) % pairs]} << 3 * y;
+        patch.column[x] += Word{bytes(table_)[place_of((around >> 3 * y) % pairs)]} << 3 * y;
       }
       patch.column[x] &= patch.is_inside[x];
     }
@@ -173,7 +178,7 @@ class Automaton {
   /// A byte for each window, with its result.
   Word results_[windows / 4];
   /// A byte for each pair of windows, with their results as two rows of a column.
-  Word table_[pairs / 4];
+  Word table_[place_of(pairs) / 4];
   /// All threads' columns. Steps take turns between the two copies.
   Word shared_[2][columns][threads + 2 * margin];
   Word has_other_cells_;

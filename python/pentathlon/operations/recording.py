@@ -1,18 +1,19 @@
-"""A caller's GPU array, dressed as a NumPy array so that one code serves both.
+"""Records what a call does with a caller's arrays, so that it can be done again with others.
 
-Views and casts stay on the GPU. Any other use of NumPy works on a copy in host memory.
+The arrays are dressed as NumPy's, so one code serves all libraries. Views and casts stay on a GPU.
+Any other use of NumPy works on a copy in host memory, and is not recorded.
 """
 
 import operator
 from collections.abc import Callable, Sequence
-from types import EllipsisType, SimpleNamespace
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
-from pentathlon.operations.gpu_libraries import GpuLibrary, Layout, Native
+from pentathlon.operations.array_libraries import ArrayLibrary, Layout, Native, array_at
 
 Step = Callable[[list[Native], int], None]
 """Queues work on a call's arrays, on the stream with that handle. It may add an array."""
@@ -26,7 +27,7 @@ _ANY_ADDRESS = 256
 class Recording:
     """The arrays of one call, and the steps that it takes with them."""
 
-    def __init__(self, library: GpuLibrary, device: int) -> None:
+    def __init__(self, library: ArrayLibrary, device: int) -> None:
         self.library = library
         self.device = device
         self.natives: list[Native] = []
@@ -39,12 +40,12 @@ class Recording:
         step(self.natives, self.library.stream(self.device))
         self.steps.append(step)
 
-    def add(self, native: Native) -> "GpuArray":
+    def add(self, native: Native) -> "RecordedArray":
         """An array that no step has made."""
         self.natives.append(native)
         return self._last()
 
-    def empty(self, shape: Sequence[int], dtype: DTypeLike, like: Sequence[int]) -> "GpuArray":
+    def empty(self, shape: Sequence[int], dtype: DTypeLike, like: Sequence[int]) -> "RecordedArray":
         """A dense array whose axes are in the order of the strides `like`."""
         strides, stride = [0] * len(shape), np.dtype(dtype).itemsize
         for axis in sorted(range(len(shape)), key=lambda axis: (abs(like[axis]), -axis)):
@@ -54,12 +55,12 @@ class Recording:
         self.take(lambda natives, _: natives.append(allocate()))
         return self._last()
 
-    def from_host(self, array: NDArray[Any]) -> "GpuArray":
+    def from_host(self, array: NDArray[Any]) -> "RecordedArray":
         """A copy."""
         self.is_repeatable = False
         return self.add(self.library.from_host(np.array(array, order="K"), self.device))
 
-    def apply(self, function: Callable[..., object], *arrays: "GpuArray") -> None:
+    def apply(self, function: Callable[..., object], *arrays: "RecordedArray") -> None:
         """Call a function of the caller's library on these."""
         finders = [each.finder() for each in arrays]
 
@@ -68,24 +69,20 @@ class Recording:
 
         self.take(step)
 
-    def _last(self) -> "GpuArray":
+    def _last(self) -> "RecordedArray":
         native = self.natives[-1]
-        shape, strides, dtype = self.library.layout(native)
         address = self.library.address(native) or _ANY_ADDRESS
-        interface = {"data": (address, False), "shape": shape, "strides": strides}
-        outline = np.asarray(
-            SimpleNamespace(__array_interface__=interface | {"typestr": dtype.str})
-        )
-        return GpuArray(self, len(self.natives) - 1, outline, address)
+        outline = array_at(address, self.library.layout(native))
+        return RecordedArray(self, len(self.natives) - 1, outline, address)
 
 
-class GpuArray(NDArrayOperatorsMixin):
+class RecordedArray(NDArrayOperatorsMixin):
     """A view of one of a recording's arrays, which has the number `slot` there."""
 
     def __init__(self, recording: Recording, slot: int, outline: NDArray[Any], base: int) -> None:
         self.recording = recording
         self.slot = slot
-        #: A NumPy array at the GPU's address, which works out views. Its elements must not be read.
+        #: A NumPy array at the same address, which works out views. It must not be read.
         self._outline = outline
         self._base = base
 
@@ -112,11 +109,11 @@ class GpuArray(NDArrayOperatorsMixin):
         self.recording.is_repeatable = False
         return self.finder()(self.recording.natives)
 
-    def view(self, dtype: DTypeLike) -> "GpuArray":
+    def view(self, dtype: DTypeLike) -> "RecordedArray":
         """As NumPy's."""
         return self._with(self._outline.view(dtype))
 
-    def reshape(self, *shape: Any) -> "GpuArray":
+    def reshape(self, *shape: Any) -> "RecordedArray":
         """As NumPy's."""
         extents = np.empty(self.size, "V0").reshape(*shape).shape
         keeps_axes = [n for n in extents if n != 1] == [n for n in self.shape if n != 1]
@@ -124,7 +121,7 @@ class GpuArray(NDArrayOperatorsMixin):
             return self._with(self._outline.reshape(extents))
         return self._copy(self.dtype, range(self.ndim, 0, -1)).reshape(extents)
 
-    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> "GpuArray":
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> "RecordedArray":
         """As NumPy's."""
         return self._copy(dtype, self.strides) if copy or self.dtype != dtype else self
 
@@ -162,14 +159,14 @@ class GpuArray(NDArrayOperatorsMixin):
                 return self
             if ufunc in _COMPARISONS and not options and self._can_hold(*others):
                 return self.recording.add(_COMPARISONS[ufunc](self.native(), *others))
-        if any(isinstance(each, GpuArray) for each in options.get("out", ())):
+        if any(isinstance(each, RecordedArray) for each in options.get("out", ())):
             return NotImplemented
         return getattr(ufunc, method)(*map(_on_host, inputs), **options)
 
     def __array_function__(self, function: Any, types: Any, given: Any, options: Any) -> Any:
         first, *others = given
-        if function is np.copyto and isinstance(first, GpuArray):
-            source = others[0] if isinstance(others[0], GpuArray) else None
+        if function is np.copyto and isinstance(first, RecordedArray):
+            source = others[0] if isinstance(others[0], RecordedArray) else None
             source = self.recording.from_host(others[0]) if source is None else source
             return self.recording.apply(self.recording.library.copy, first, source)
         if function is np.empty_like:
@@ -187,10 +184,10 @@ class GpuArray(NDArrayOperatorsMixin):
             return int(self.native().sum())
         return function(*map(_on_host, given), **{k: _on_host(v) for k, v in options.items()})
 
-    def _with(self, outline: NDArray[Any]) -> "GpuArray":
-        return GpuArray(self.recording, self.slot, outline, self._base)
+    def _with(self, outline: NDArray[Any]) -> "RecordedArray":
+        return RecordedArray(self.recording, self.slot, outline, self._base)
 
-    def _copy(self, dtype: DTypeLike, like: Sequence[int]) -> "GpuArray":
+    def _copy(self, dtype: DTypeLike, like: Sequence[int]) -> "RecordedArray":
         copy = self.recording.empty(self.shape, dtype, like)
         self.recording.apply(self.recording.library.copy, copy, self)
         return copy
@@ -208,4 +205,4 @@ class GpuArray(NDArrayOperatorsMixin):
 def _on_host(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return type(value)(map(_on_host, value))
-    return np.asarray(value) if isinstance(value, GpuArray) else value
+    return np.asarray(value) if isinstance(value, RecordedArray) else value

@@ -1,4 +1,4 @@
-"""What the module needs from CuPy and PyTorch, whose arrays it takes where they lie.
+"""What the module needs from NumPy, CuPy and PyTorch, whose arrays it takes where they lie.
 
 DLPack describes their arrays too. But it tells neither the current stream nor how to allocate, and
 an export takes several times as long as the attributes that are read here.
@@ -6,8 +6,9 @@ an export takes several times as long as the attributes that are read here.
 
 import importlib
 from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -29,7 +30,18 @@ class Layout(NamedTuple):
     dtype: np.dtype[Any]
 
 
-class GpuLibrary(Protocol):
+def array_at(address: int, layout: Layout, owner: object = None) -> NDArray[Any]:
+    """A NumPy array of that memory, which keeps `owner` alive."""
+    interface = {
+        "data": (address, False),
+        "shape": layout.shape,
+        "strides": layout.strides,
+        "typestr": layout.dtype.str,
+    }
+    return np.asarray(SimpleNamespace(__array_interface__=interface, owner=owner))
+
+
+class ArrayLibrary(Protocol):
     """All work is queued on the current stream of an array's device."""
 
     #: As DLPack numbers it.
@@ -72,7 +84,58 @@ class GpuLibrary(Protocol):
         """A square sparse matrix."""
 
 
-class _CuPy(GpuLibrary):
+class _NumPy(ArrayLibrary):
+    """Its one device is the host, where all work is done at once."""
+
+    device_type = DLPACK_CPU
+
+    def signature(self, array: Native) -> tuple[int, Hashable]:
+        return 0, (array.shape, array.strides, array.dtype, array.flags.num)
+
+    def layout(self, array: Native) -> Layout:
+        return Layout(array.shape, array.strides, array.dtype)
+
+    def address(self, array: Native) -> int:
+        return int(array.ctypes.data)
+
+    def stream(self, device: int) -> int:
+        return 0
+
+    def on_device(self, device: int) -> AbstractContextManager[Any]:
+        return nullcontext()
+
+    def allocator(self, layout: Layout, device: int) -> Callable[[], Native]:
+        return partial(np.ndarray, layout.shape, layout.dtype, None, 0, layout.strides)
+
+    def view(self, array: Native, offset: int, layout: Layout) -> Native:
+        wanted = offset, layout.shape, layout.strides, layout.dtype.itemsize
+        if wanted == (0, array.shape, array.strides, array.itemsize):
+            return array.view(layout.dtype)
+        return array_at(array.ctypes.data + offset, layout, array)
+
+    def copy(self, target: Native, source: Native) -> None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            np.copyto(target, source, casting="unsafe")
+
+    def to_host(self, array: Native) -> NDArray[Any]:
+        return np.asarray(array)
+
+    def from_host(self, array: NDArray[Any], device: int) -> Native:
+        return array
+
+    def from_dlpack(self, array: Any) -> Native:
+        return np.from_dlpack(array)
+
+    def csr_matrix(self, values: Native, columns: Native, offsets: Native) -> Any:
+        from scipy.sparse import csr_matrix  # only this needs SciPy
+
+        return csr_matrix((values, columns, offsets), (len(offsets) - 1,) * 2)
+
+
+NUMPY = _NumPy()
+
+
+class _CuPy(ArrayLibrary):
     def __init__(self) -> None:
         self._cupy = importlib.import_module("cupy")
         self.device_type = _DLPACK_ROCM if self._cupy.cuda.runtime.is_hip else _DLPACK_CUDA
@@ -130,7 +193,7 @@ class _CuPy(GpuLibrary):
         return sparse.csr_matrix((values, columns, offsets), (len(offsets) - 1,) * 2)
 
 
-class _PyTorch(GpuLibrary):
+class _PyTorch(ArrayLibrary):
     def __init__(self) -> None:
         self._torch = importlib.import_module("torch")
         self.device_type = _DLPACK_ROCM if self._torch.version.hip else _DLPACK_CUDA
@@ -163,10 +226,17 @@ class _PyTorch(GpuLibrary):
         return lambda: self._torch.empty_strided(layout.shape, strides, dtype=dtype, device=place)
 
     def view(self, array: Native, offset: int, layout: Layout) -> Native:
-        width = layout.dtype.itemsize
+        width, dtype = layout.dtype.itemsize, getattr(self._torch, layout.dtype.name)
+        strides = tuple(each // width for each in layout.strides)
+        if (0, width, layout.shape, strides) == (
+            offset,
+            array.element_size(),
+            array.shape,
+            array.stride(),
+        ):
+            return array.view(dtype)
         first = (array.storage_offset() * array.element_size() + offset) // width
-        empty = array.new_empty(0, dtype=getattr(self._torch, layout.dtype.name))
-        strides = [each // width for each in layout.strides]
+        empty = array.new_empty(0, dtype=dtype)
         return empty.set_(array.untyped_storage(), first, layout.shape, strides)
 
     def copy(self, target: Native, source: Native) -> None:
@@ -183,23 +253,21 @@ class _PyTorch(GpuLibrary):
 
     def csr_matrix(self, values: Native, columns: Native, offsets: Native) -> Any:
         size = (len(offsets) - 1,) * 2
-        return self._torch.sparse_csr_tensor(
-            offsets, columns.long(), values, size, check_invariants=False
-        )
+        return self._torch.sparse_csr_tensor(offsets, columns.long(), values, size)
 
 
-#: By the module and the name of their arrays' class.
-LIBRARIES: dict[tuple[str, str], Callable[[], GpuLibrary]] = {
+#: Those for GPUs, by the module and the name of their arrays' class.
+LIBRARIES: dict[tuple[str, str], Callable[[], ArrayLibrary]] = {
     ("cupy", "ndarray"): cache(_CuPy),
     ("torch", "Tensor"): cache(_PyTorch),
 }
 
 
-_libraries_by_class: dict[type, GpuLibrary | None] = {}
+_libraries_by_class: dict[type, ArrayLibrary | None] = {}
 
 
-def library_of(kind: type) -> GpuLibrary | None:
-    """The library whose array class that is, or derives from."""
+def library_of(kind: type) -> ArrayLibrary | None:
+    """The GPU's library whose array class that is, or derives from."""
     if kind not in _libraries_by_class:
         names = ((each.__module__, each.__name__) for each in kind.__mro__)
         found = (LIBRARIES[name]() for name in names if name in LIBRARIES)
@@ -214,7 +282,7 @@ def is_on_gpu(value: Any) -> bool:
     return hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] != DLPACK_CPU
 
 
-def library_for(array: Any) -> GpuLibrary:
+def library_for(array: Any) -> ArrayLibrary:
     """That of an array on a GPU, or else one that can take it over."""
     if library := library_of(type(array)):
         return library

@@ -1,0 +1,1 @@
+"""Kernels in Python, for the rankings. docs/own-kernel.md is the manual."""
