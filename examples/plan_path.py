@@ -110,6 +110,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("the start is the goal")
     if not 0 <= args.robot_radius < math.inf:
         parser.error("--robot-radius must be at least 0, and finite")
+    if args.sample < 1:
+        parser.error("--sample must be at least 1")
     return args
 
 
@@ -126,7 +128,7 @@ def main() -> None:
         nodes = draw_nodes(world, args)
         path, length = shortest_path(roadmap(world, nodes, args))
         plot(world, nodes[path], args.plot)
-    except (CommandError, ValueError, OSError) as error:
+    except (CommandError, ValueError, OSError, RuntimeError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
     axes = len(args.start)

@@ -111,6 +111,8 @@ struct Patches {
   int teams;
   /// The most registers that a window of the changing fields may take.
   int max_window_words = 1 << 20;
+  /// The most bytes that a cell of all fields may have.
+  int max_cell_bytes = 1 << 20;
 
   constexpr int threads() const { return across * down; }
   constexpr int cells() const { return columns * rows; }
@@ -184,22 +186,20 @@ constexpr StepCosts host_step_costs() {
 }
 
 struct GpuSteps {
+  static constexpr int max_shapes = 6;
   /// A call takes the first shape that fits, from the list for its axes.
-  Patches lines[5] = {{256, 1, 16, 1, 2},
-                      {256, 1, 8, 1, 2},
-                      {256, 1, 4, 1, 2},
-                      {256, 1, 2, 1, 2},
-                      {128, 1, 2, 1, 2}};
-  Patches flat[5] = {{32, 8, 4, 8, 3, 9},
-                     {32, 8, 4, 8, 2},
-                     {16, 16, 4, 4, 2},
-                     {16, 16, 4, 2, 2},
-                     {16, 16, 2, 2, 2}};
-  Patches deep[5] = {{16, 8, 4, 4, 3, 27},
-                     {16, 32, 4, 2, 1},
-                     {16, 16, 4, 2, 1},
-                     {16, 16, 2, 2, 1},
-                     {16, 8, 2, 2, 1}};
+  Patches lines[max_shapes] = {{256, 1, 16, 1, 2},
+                               {256, 1, 8, 1, 2},
+                               {256, 1, 4, 1, 2},
+                               {256, 1, 2, 1, 2},
+                               {128, 1, 2, 1, 2}};
+  Patches flat[max_shapes] = {{32, 16, 4, 8, 2, 9, 1}, {32, 8, 4, 8, 3, 9}, {32, 8, 4, 8, 2},
+                              {16, 16, 4, 4, 2},       {16, 16, 4, 2, 2},   {16, 16, 2, 2, 2}};
+  Patches deep[max_shapes] = {{16, 8, 4, 4, 3, 27},
+                              {16, 32, 4, 2, 1},
+                              {16, 16, 4, 2, 1},
+                              {16, 16, 2, 2, 1},
+                              {16, 8, 2, 2, 1}};
   /// The most registers for the changing fields of a patch, and the most taps in all its windows.
   int patch_words = 64;
   int patch_taps = 1300;

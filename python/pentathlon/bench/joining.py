@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pentathlon.bench import peers
 from pentathlon.bench.program import Bench, peers_of
+from pentathlon.bench.python_bench import PythonBench
 from pentathlon.bench.request import Request
 from pentathlon.bench.user_kernels import sources
-from pentathlon.bench.user_kernels.python_bench import PythonBench
 from pentathlon.setup import linking
 from pentathlon.stats.results.rows import FLOOR
 from pentathlon.support.errors import BadInputError

@@ -10,7 +10,7 @@ from pentathlon.bench.case_file import CaseFile
 from pentathlon.bench.peers import PEERS
 from pentathlon.bench.plan import point_of
 from pentathlon.bench.program import Bench
-from pentathlon.bench.user_kernels.python_bench import PythonBench
+from pentathlon.bench.python_bench import PythonBench
 from pentathlon.stats.results.document import SUMMARIES_KEY
 from pentathlon.stats.results.rows import FLOOR, RowKey
 from pentathlon.support.errors import BadInputError

@@ -121,8 +121,10 @@ def _dispatch(arguments: Sequence[str]) -> int:
         if first == "solve" and any(word.lower().endswith((".yaml", ".yml")) for word in arguments):
             needed += ("yaml",)
         may_install = not wants_help and "--build-dir" not in flags
+        has_python_kernel = any(word.endswith(".py") for word in arguments)
+        wanted = interpreter.GPU_MODULES if has_python_kernel else command.wanted
         python = interpreter.provide(
-            needed, wanted=command.wanted, may_install=may_install, will_build=first == "solve"
+            needed, wanted=wanted, may_install=may_install, will_build=first == "solve"
         )
         interpreter.move_to(python)
     args = _parser(first).parse_args(arguments)

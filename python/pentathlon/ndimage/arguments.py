@@ -32,6 +32,8 @@ def real_array(name: str, value: ArrayLike) -> Array:
 
 def output_for(array: Array, output: Any) -> Array:
     """The caller's array, or a new one of the given type, or else of the input's."""
+    if type(output).__module__ == "torch":
+        output = str(output).removeprefix("torch.")
     if not arrays.is_array(output):
         output = np.empty_like(array, array.dtype if output is None else np.dtype(output))
     if output.shape != array.shape:

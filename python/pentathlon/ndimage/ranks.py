@@ -26,7 +26,7 @@ def _extents(op: str, size: Size, footprint: ArrayLike | None, axes: list[int]) 
             raise RuntimeError(f"`size`: must be 1 or more, but is {size}")
         return dict(zip(sorted(axes) if op == "median" else axes, extents, strict=True))
     if size is not None:
-        warnings.warn("ignoring size because footprint is set", UserWarning, stacklevel=4)
+        warnings.warn("ignoring size because footprint is set", UserWarning, stacklevel=2)
     marks = np.asarray(footprint, bool)
     if not marks.any():
         raise ValueError("`footprint`: has no true element")

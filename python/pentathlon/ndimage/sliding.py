@@ -131,7 +131,10 @@ def _slide_over_stack(function: Function, x: Array, window: Window, cval: float)
     if first:
         result = slide(function, stack, sides, cval, None)
     else:
-        result = np.stack([slide(function, each, sides, cval, None) for each in stack])
+        result = np.empty_like(stack)
+        for k in range(len(stack)):
+            part = result[k]
+            deliver(slide(function, stack[k], sides, cval, part), part)
     return np.moveaxis(result.reshape(moved.shape), last, axes)
 
 

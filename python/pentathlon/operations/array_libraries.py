@@ -47,8 +47,11 @@ class ArrayLibrary(Protocol):
     #: As DLPack numbers it.
     device_type: int
 
-    def signature(self, array: Native) -> tuple[int, Hashable]:
-        """Its device, which is -1 for the host, and what decides its layout."""
+    def device(self, array: Native) -> int:
+        """Its number, or -1 if the array lies on a host and is not NumPy's."""
+
+    def signature(self, array: Native) -> Hashable:
+        """What decides its device and its layout."""
 
     def layout(self, array: Native) -> Layout:
         """Raises TypeError for an array that cannot be served."""
@@ -71,6 +74,14 @@ class ArrayLibrary(Protocol):
     def copy(self, target: Native, source: Native) -> None:
         """With any cast."""
 
+    def divide(self, array: Native, divisor: float) -> None:
+        """In place, with one rounding."""
+        array /= divisor
+
+    def note_write(self, array: Any) -> None:
+        """The caller's array is written behind its library's back."""
+        return
+
     def to_host(self, array: Native) -> NDArray[Any]:
         """A copy, for which it waits."""
 
@@ -89,8 +100,11 @@ class _NumPy(ArrayLibrary):
 
     device_type = DLPACK_CPU
 
-    def signature(self, array: Native) -> tuple[int, Hashable]:
-        return 0, (array.shape, array.strides, array.dtype, array.flags.num)
+    def device(self, array: Native) -> int:
+        return 0
+
+    def signature(self, array: Native) -> Hashable:
+        return array.shape, array.strides, array.dtype, array.flags.num
 
     def layout(self, array: Native) -> Layout:
         return Layout(array.shape, array.strides, array.dtype)
@@ -140,8 +154,11 @@ class _CuPy(ArrayLibrary):
         self._cupy = importlib.import_module("cupy")
         self.device_type = _DLPACK_ROCM if self._cupy.cuda.runtime.is_hip else _DLPACK_CUDA
 
-    def signature(self, array: Native) -> tuple[int, Hashable]:
-        return array.data.device_id, (array.shape, array.strides, array.dtype)
+    def device(self, array: Native) -> int:
+        return int(array.data.device_id)
+
+    def signature(self, array: Native) -> Hashable:
+        return array.data.device_id, array.shape, array.strides, array.dtype
 
     def layout(self, array: Native) -> Layout:
         return Layout(array.shape, array.strides, array.dtype)
@@ -198,11 +215,13 @@ class _PyTorch(ArrayLibrary):
         self._torch = importlib.import_module("torch")
         self.device_type = _DLPACK_ROCM if self._torch.version.hip else _DLPACK_CUDA
 
-    def signature(self, array: Native) -> tuple[int, Hashable]:
+    def device(self, array: Native) -> int:
         if array.requires_grad and self._torch.is_grad_enabled():
             raise ValueError("a tensor requires a gradient, which would be lost; `detach()` it")
-        device = array.get_device() if array.is_cuda else -1
-        return device, (array.shape, array.stride(), array.dtype, array.is_neg())
+        return int(array.get_device()) if array.is_cuda else -1
+
+    def signature(self, array: Native) -> Hashable:
+        return array.get_device(), array.shape, array.stride(), array.dtype, array.is_neg()
 
     def layout(self, array: Native) -> Layout:
         if array.is_neg():
@@ -223,7 +242,7 @@ class _PyTorch(ArrayLibrary):
     def allocator(self, layout: Layout, device: int) -> Callable[[], Native]:
         strides = [each // layout.dtype.itemsize for each in layout.strides]
         dtype, place = getattr(self._torch, layout.dtype.name), self._torch.device("cuda", device)
-        return lambda: self._torch.empty_strided(layout.shape, strides, dtype=dtype, device=place)
+        return partial(self._torch.empty_strided, layout.shape, strides, dtype=dtype, device=place)
 
     def view(self, array: Native, offset: int, layout: Layout) -> Native:
         width, dtype = layout.dtype.itemsize, getattr(self._torch, layout.dtype.name)
@@ -241,6 +260,14 @@ class _PyTorch(ArrayLibrary):
 
     def copy(self, target: Native, source: Native) -> None:
         target.copy_(source)
+
+    def divide(self, array: Native, divisor: float) -> None:
+        # For a plain number it would multiply by the reciprocal, and a whole mean could fall short.
+        array /= array.new_full((), divisor)
+
+    def note_write(self, array: Any) -> None:
+        if isinstance(array, self._torch.Tensor) and not array.is_inference():
+            self._torch.autograd.graph.increment_version(array)
 
     def to_host(self, array: Native) -> NDArray[Any]:
         return np.asarray(array.detach().cpu())
@@ -278,7 +305,7 @@ def library_of(kind: type) -> ArrayLibrary | None:
 def is_on_gpu(value: Any) -> bool:
     """Whether it is an array of any library that lies outside the host's memory."""
     if library := library_of(type(value)):
-        return library.signature(value)[0] >= 0
+        return library.device(value) >= 0
     return hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] != DLPACK_CPU
 
 

@@ -6,6 +6,7 @@ Any other use of NumPy works on a copy in host memory, and is not recorded.
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import EllipsisType
 from typing import Any
 
@@ -138,7 +139,8 @@ class RecordedArray(NDArrayOperatorsMixin):
         if not all(isinstance(each, int | slice | EllipsisType | None) for each in parts):
             return np.asarray(self)[index]
         # With an ellipsis NumPy makes a view even of one element, where it would otherwise read it.
-        return self._with(self._outline[parts if ... in parts else (*parts, ...)])
+        view = self._with(self._outline[parts if ... in parts else (*parts, ...)])
+        return view if view.ndim or ... in parts else np.asarray(view)[()]
 
     def __len__(self) -> int:
         return len(self._outline)
@@ -155,7 +157,8 @@ class RecordedArray(NDArrayOperatorsMixin):
         first, *others = inputs
         if first is self and method == "__call__" and all(map(np.isscalar, others)):
             if ufunc is np.divide and options.get("out", [None])[0] is self:
-                self.recording.apply(lambda own: own.__itruediv__(float(*others)), self)
+                divide = partial(self.recording.library.divide, divisor=float(*others))
+                self.recording.apply(divide, self)
                 return self
             if ufunc in _COMPARISONS and not options and self._can_hold(*others):
                 return self.recording.add(_COMPARISONS[ufunc](self.native(), *others))

@@ -21,6 +21,9 @@ RUN_MODULES = (*REPORT_MODULES, "psutil")
 SOLVE_MODULES = (*ANALYSIS_MODULES, "h5py", "matplotlib", "psutil")
 ALL_MODULES = (*RUN_MODULES, "h5py", "pandas", "pytest", "tifffile", "yaml")
 
+GPU_MODULES = ("torch", "cupy")
+"""A kernel or a peer in Python prefers an interpreter that has one of these."""
+
 _PIP_NAMES = {"yaml": "pyyaml"}
 
 _OVERRIDE = "PENTATHLON_PYTHON"

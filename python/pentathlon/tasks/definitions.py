@@ -56,6 +56,11 @@ class Task:
     copy_out: Callable[[], object] | None = field(default=None, kw_only=True)
     note: str = field(default="", kw_only=True)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.forms and vars(self).get(name, value) is not value:
+            raise TypeError(f"task.{name} cannot be replaced; write into it, as in [...] = result")
+        super().__setattr__(name, value)
+
     @property
     def xp(self) -> ModuleType:
         """NumPy on a host, and CuPy on a GPU. Its `asarray` takes an array without a copy."""

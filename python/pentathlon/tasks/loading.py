@@ -90,7 +90,7 @@ def load(file: Path) -> tuple[Callable[[Any], object], list[str]]:
     except (Exception, SystemExit) as error:
         advice = ""
         if isinstance(error, ModuleNotFoundError):
-            advice = f"; PENTATHLON_PYTHON names another Python than {sys.executable}"
+            advice = f"; set PENTATHLON_PYTHON to a Python that has it, unlike {sys.executable}"
         raise BadKernelError(f"cannot be imported: {in_one_line(error, file)}{advice}") from None
     parameters = [*inspect.signature(solve).parameters] if callable(solve) else []
     try:

@@ -10,6 +10,8 @@ from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pentathlon.tasks import loading
 from pentathlon.tasks.arrays import DeviceArray, at_address
 from pentathlon.tasks.definitions import TASKS, DeclinedError, Form, Task, WindowTask
@@ -80,7 +82,9 @@ class Kernel:
     def _step(self, step: int, task: bytes, answer: int, room: int) -> int:
         try:
             if step == _SOLVE:
-                self._solve(self._task)
+                returned = self._solve(self._task)
+                if type(returned) is np.ndarray and returned.flags.owndata:
+                    raise TypeError("solve returns a new array, but must write into the task's")
                 return _OK
             status, text = _OK, self._prepare(task) if step == _PREPARE else self._finish()
         except DeclinedError as error:

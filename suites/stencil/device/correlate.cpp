@@ -39,6 +39,15 @@ struct SciPyWeights {
   PENTATHLON_INLINE bool skips(Sum weight) const { return weight == skipped; }
 };
 
+/// For windows of 3 to 15, longer strips than the library's take up to a sixth less time.
+template <class Sum>
+struct GpuTeam : inner::filter::GpuForm {
+  static constexpr pentathlon::tuning::FilterTeam team{128, 31, 15, sizeof(Sum) > 4 ? 96 : 128,
+                                                       100};
+};
+using HostTeam =
+    inner::filter::WithTeam<inner::filter::HostForm, &pentathlon::tuning::Filter::weights>;
+
 }  // namespace
 
 template <class Sum, class T>
@@ -68,8 +77,12 @@ void correlate(const Correlation<T>& correlation) {
     weights.strides[axis] = correlation.weight_strides[axis];
     stride *= extent;
   }
-  inner::filter::launch_weighted<inner::filter::FormFor<harness::Exec>, Sum, 3>(
-      "pentathlon::stencil::blocked", harness::exec(), sliding, source, target, weights);
+  using Form =
+      std::conditional_t<pentathlon::backend::is_gpu<harness::Exec>, GpuTeam<Sum>, HostTeam>;
+  inner::filter::WeightedTiles<Form, Sum, 3, decltype(source), decltype(target),
+                               decltype(weights)>::launch("pentathlon::stencil::blocked",
+                                                          harness::exec(), sliding, source, target,
+                                                          weights);
 }
 
 template void correlate<double>(const Correlation<std::uint8_t>&);

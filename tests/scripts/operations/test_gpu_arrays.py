@@ -1,8 +1,10 @@
 """GPU arrays and repeated calls. Without a GPU, a stand-in library keeps arrays in host memory."""
 
 import contextlib
+import gc
 import importlib
 import operator
+import weakref
 
 import numpy as np
 import pytest
@@ -16,7 +18,7 @@ class Boxed:
     """An array that NumPy cannot read."""
 
     def __init__(self, array):
-        self.array = array
+        self.array, self.shape = array, array.shape
 
     def __dlpack__(self, **_):
         raise BufferError
@@ -39,12 +41,15 @@ class Boxed:
         return getattr(self.array, name)
 
 
-class StandIn:
+class StandIn(array_libraries.ArrayLibrary):
     device_type = array_libraries.DLPACK_CPU
     copies_to_host = 0
 
+    def device(self, _boxed):
+        return 0
+
     def signature(self, boxed):
-        return 0, self.layout(boxed)
+        return self.layout(boxed)
 
     def layout(self, boxed):
         return array_libraries.Layout(
@@ -147,7 +152,7 @@ CALLS = {
     "convolve1d": lambda x, y, put: ndimage.convolve1d(x, put(WEIGHTS[0]), 0, np.float64),
     "gaussian": lambda x, y, put: ndimage.gaussian_filter(x, 1.5),
     "uniform": lambda x, y, put: ndimage.uniform_filter(x, (3, 4)),
-    "long uniform": lambda x, y, put: ndimage.uniform_filter(x, 70),
+    "long uniform": lambda x, y, put: ndimage.uniform_filter(x, 98),
     "minimum": lambda x, y, put: ndimage.minimum_filter(x, 4),
     "median": lambda x, y, put: ndimage.median_filter(x, 3, output=y),
 }
@@ -197,12 +202,29 @@ def test_a_repeat_on_a_host_still_checks_its_arrays(dtype):
     for _ in range(3):
         pt.resolve(flags, gains, 2)
         pt.sort(gains, out=gains)
-    with pytest.raises(ValueError, match="holds 2"):
+    with pytest.raises(ValueError, match="holds 2 at"):
         pt.resolve(2 * flags, gains, 2)
     gains.flags.writeable = False
     for _ in range(3):
         with pytest.raises(ValueError, match="can be written"):
             pt.sort(gains, out=gains)
+
+
+def test_no_array_waits_for_the_garbage_collector(kind):
+    gc.disable()
+    try:
+        for put in (kind.put, np.array) * 4:
+            keys = put(np.int16([2, 1]))
+            references = [weakref.ref(each) for each in (keys, pt.sort(keys))]
+            del keys
+            assert [each() for each in references] == [None, None]
+    finally:
+        gc.enable()
+
+
+def test_an_error_shows_the_element(kind):
+    with pytest.raises(ValueError, match=r"holds 1\.5 at index 1"):
+        pt.sort(kind.put([2, 1]), offsets=kind.put([0, 1.5, 2]))
 
 
 def test_a_repeat_notices_new_weights_and_options(kind):
@@ -231,6 +253,10 @@ def test_views_and_empty_arrays(kind, generator):
     "call",
     [
         lambda put: pt.sort(put([3, 1, 2, 0]), offsets=put([0, 3, 4])),
+        lambda put: pt.extract(put([1, 2, 3]), put([1]), put([3])),
+        lambda put: ndimage.maximum_filter(put([1, 2]), put(3), mode="constant", cval=put(7.0)),
+        lambda put: ndimage.convolve(put(2.0), put(3.0)),
+        lambda put: ndimage.uniform_filter(put(np.ones(200, np.int32)), 49),
         lambda put: pt.sort(put([True, False])),
         lambda put: pt.sort(put(np.float16([2, 1]))),
         lambda put: pt.stencilfun("sum", put([2**60, 3, -5]), 2),
@@ -311,7 +337,7 @@ def test_host_tensors_come_back_as_such():
     keys = torch.tensor([2.0, 1])
     assert torch.equal(pt.argsort(keys), torch.tensor([1, 0]))
     assert pt.sort(keys, out=keys) is keys
-    assert keys.tolist() == [1, 2]
+    assert (keys.tolist(), keys._version) == ([1, 2], 1)
 
 
 @contextlib.contextmanager

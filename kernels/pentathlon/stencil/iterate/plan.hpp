@@ -62,12 +62,19 @@ constexpr int share_of(const tuning::Patches& shape, int team_bytes) {
 constexpr tuning::Patches patches_for(const StepKind& kind, int team_bytes,
                                       const tuning::GpuSteps& table) {
   tuning::Patches smallest{};
-  for (const auto& shape : kind.is_line ? table.lines : kind.is_deep() ? table.deep : table.flat) {
-    const int cells = shape.cells() * slab_of(shape, kind);
+  const tuning::Patches* const shapes = kind.is_line     ? table.lines
+                                        : kind.is_deep() ? table.deep
+                                                         : table.flat;
+  const int bytes = kind.changing_bytes + kind.staying_bytes;
+  for (int k = 0; k < tuning::GpuSteps::max_shapes && shapes[k].threads() > 0; ++k) {
+    const tuning::Patches& shape = shapes[k];
+    // A plane of bytes leaves room for an automaton's lookups.
+    const int cells =
+        shape.cells() * slab_of(shape, kind) * (bytes == 1 && !kind.is_deep() ? 3 : 1);
     if (shape.width() <= 2 * kind.radius[0] || shape.height() <= 2 * kind.radius[1] ||
         shape.cells() * kind.words > table.patch_words ||
         shape.cells() * kind.taps > table.patch_taps ||
-        kind.taps * kind.words > shape.max_window_words ||
+        kind.taps * kind.words > shape.max_window_words || bytes > shape.max_cell_bytes ||
         cells * kind.cell_bytes(1, 0) > team_bytes) {
       continue;
     }

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 
     python = interpreter.provide(
         interpreter.RUN_MODULES,
-        wanted=("torch", "cupy") if request.runs_python else (),
+        wanted=interpreter.GPU_MODULES if request.runs_python else (),
         may_install=args.build_dir is None,
         will_build=True,
     )

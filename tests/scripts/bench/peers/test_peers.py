@@ -8,7 +8,7 @@ import pytest
 from pentathlon.bench import peers
 from pentathlon.bench.attempt import attempt
 from pentathlon.bench.program import Bench
-from pentathlon.bench.user_kernels.python_bench import PythonBench
+from pentathlon.bench.python_bench import PythonBench
 from pentathlon.stats.results.rows import RowKey
 
 

@@ -6,6 +6,9 @@ import shutil
 import numpy as np
 import pytest
 
+from pentathlon.bench.program import Bench
+from pentathlon.bench.python_bench import PythonBench
+from pentathlon.support.errors import BadInputError
 from pentathlon.tasks import loading
 from pentathlon.tasks.arrays import DeviceArray
 
@@ -37,6 +40,7 @@ def rank_sort(rank, tmp_path):
         ("keys[:-1].sort()", "wrong", "breaks the rule"),
         (REMEMBERS, "wrong", "mismatched"),
         ("keys[len(keys)]", "failed", "(mine.py, line 8)"),
+        ("task.keys = xp.sort(keys)", "failed", "write into it"),
         ("raise SystemExit(0)", "failed", "SystemExit"),
         ("import os; os.abort()", "failed", "crashed: mine.py"),
         ("task.decline('too hard')", "skipped", "too hard"),
@@ -114,6 +118,15 @@ def test_it_is_explained_and_gated(command, runnable_build, tmp_path):
     rows = ["--filter", "/mine/warm", "--threshold", "1000"]
     ended = command("gate", runnable_build, runnable_build, "sort", *chosen, *rows)
     assert ended.returncode == 0, ended.stderr
+
+
+def test_a_change_to_a_neighbour_is_noticed(runnable_build, tmp_path):
+    (tmp_path / "mine.py").write_text("import helper")
+    (tmp_path / "helper.py").write_text("size = 1")
+    bench = PythonBench(Bench(runnable_build / "bin" / "bench_sort"), tmp_path / "mine.py", "mine")
+    (tmp_path / "helper.py").write_text("size = 2")
+    with pytest.raises(BadInputError, match="has changed"):
+        bench.command()
 
 
 def test_a_build_without_the_library_is_named(command, runnable_build, tmp_path):

@@ -8,8 +8,8 @@
 // A word holds one column of a thread's patch, with three bits from one row to the next. Three
 // neighbouring columns thus interleave into a word in which each window is nine adjacent bits.
 
-#include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <pentathlon/backend/atomics.hpp>
 #include <pentathlon/backend/team.hpp>
 #include <pentathlon/stencil/iterate/detail/fields.hpp>
 #include <type_traits>
@@ -106,7 +106,7 @@ class Automaton {
         patch.column[x] += cell << 3 * y;
       }
     }
-    if (seen > 1) Kokkos::atomic_or(&has_other_cells_, 1U);
+    if (seen > 1) backend::shared_or(&has_other_cells_, 1U);
   }
 
   static PENTATHLON_INLINE void mask(Word padded, Patch& patch) {
@@ -135,7 +135,7 @@ class Automaton {
         return problem.preprocess(static_cast<Cell>(window >> (3 * y + x) & 1));
       });
       bytes(results_)[window] = static_cast<std::uint8_t>(result<0>(made));
-      if (bytes(results_)[window] > 1) Kokkos::atomic_or(&has_other_results_, 1U);
+      if (bytes(results_)[window] > 1) backend::shared_or(&has_other_results_, 1U);
     }
   }
 
