@@ -104,11 +104,11 @@ constexpr Filter host_filter() {
 /// A GPU's tile for fused steps: a team of `across` x `down` threads, each of which holds a patch
 /// of `columns` x `rows` cells in its registers. `teams` of them should fit an SM.
 struct Patches {
-  int across;
-  int down;
-  int columns;
-  int rows;
-  int teams;
+  int across = 0;
+  int down = 0;
+  int columns = 0;
+  int rows = 0;
+  int teams = 0;
   /// The most registers that a window of the changing fields may take.
   int max_window_words = 1 << 20;
   /// The most bytes that a cell of all fields may have.
@@ -187,7 +187,7 @@ constexpr StepCosts host_step_costs() {
 
 struct GpuSteps {
   static constexpr int max_shapes = 6;
-  /// A call takes the first shape that fits, from the list for its axes.
+  /// A call takes the first shape that fits, from the list for its axes. An empty one ends a list.
   Patches lines[max_shapes] = {{256, 1, 16, 1, 2},
                                {256, 1, 8, 1, 2},
                                {256, 1, 4, 1, 2},
