@@ -214,6 +214,8 @@ class _PyTorch(ArrayLibrary):
     def __init__(self) -> None:
         self._torch = importlib.import_module("torch")
         self.device_type = _DLPACK_ROCM if self._torch.version.hip else _DLPACK_CUDA
+        # NumPy takes microseconds to tell a type's name.
+        self._dtype_for = cache(lambda dtype: getattr(self._torch, dtype.name))
 
     def device(self, array: Native) -> int:
         if array.requires_grad and self._torch.is_grad_enabled():
@@ -241,11 +243,11 @@ class _PyTorch(ArrayLibrary):
 
     def allocator(self, layout: Layout, device: int) -> Callable[[], Native]:
         strides = [each // layout.dtype.itemsize for each in layout.strides]
-        dtype, place = getattr(self._torch, layout.dtype.name), self._torch.device("cuda", device)
+        dtype, place = self._dtype_for(layout.dtype), self._torch.device("cuda", device)
         return partial(self._torch.empty_strided, layout.shape, strides, dtype=dtype, device=place)
 
     def view(self, array: Native, offset: int, layout: Layout) -> Native:
-        width, dtype = layout.dtype.itemsize, getattr(self._torch, layout.dtype.name)
+        width, dtype = layout.dtype.itemsize, self._dtype_for(layout.dtype)
         strides = tuple(each // width for each in layout.strides)
         if (0, width, layout.shape, strides) == (
             offset,
