@@ -8,6 +8,7 @@
 #include <pentathlon/sort/variants/iterative.hpp>
 #include <pentathlon/sort/variants/naive.hpp>
 #include <pentathlon/sort/variants/radix.hpp>
+#include <pentathlon/sort/variants/sample.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <string_view>
 #include <type_traits>
@@ -15,7 +16,7 @@
 namespace pentathlon {
 
 namespace sort_variants {
-using All = support::VariantList<Auto, Naive, Iterative, Dynamic, Tiled, Radix>;
+using All = support::VariantList<Auto, Naive, Iterative, Dynamic, Tiled, Radix, Sample>;
 }
 
 /// Sorts `keys` in place, stably. `keys` is a View in any layout, with fewer than 2^31 elements: a

@@ -54,6 +54,11 @@ inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table)
   return shape.size >= static_cast<Index>(is_wide ? table.min_radix_wide : narrow);
 }
 
+inline bool prefers_sample(const InputShape& shape, const tuning::GpuSort& table) {
+  return shape.size >=
+         static_cast<Index>(shape.kind.has_values ? table.min_sample_pairs : table.min_sample_keys);
+}
+
 /// What a small sample of the keys shows, on a host.
 struct KeySample {
   /// The bits in which the keys differ take at most two radix passes.

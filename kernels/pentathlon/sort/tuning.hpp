@@ -17,6 +17,27 @@ struct Search {
   int probes;
 };
 
+/// For the variant `sample`.
+struct SampleSort {
+  /// It leaves fewer keys to `tiled`.
+  int min_keys = 1 << 15;
+  /// Buckets are planned to fill this share of a team's tile, since the splitters are not exact.
+  double bucket_fill = 0.55;
+  int samples_per_bucket = 32;
+  /// A range may be this many times as long as planned, and still get buckets of the planned size.
+  double slack = 1.4;
+  /// A level has up to about this many teams for each SM.
+  int parts_per_sm = 16;
+  /// A cell with more keys is cut into smaller ones.
+  int max_in_cell = 24;
+  /// The teams that sort a sample, count and move a tile's items, and sort a bucket or a long one.
+  Tile sample{1024, 12};
+  Tile count{512, 4, 4};
+  Tile move{512, 10, 2};
+  Tile bucket{512, 12, 2};
+  Tile long_bucket{512, 11};
+};
+
 struct GpuSort {
   /// The tiles of the first pass of `tiled`. Items that fit a word are sorted by a bitonic network,
   /// and others by merges. A small tile has a short latency and spreads the work over more SMs,
@@ -90,6 +111,11 @@ struct GpuSort {
   int min_radix_keys = 1 << 21;
   int min_radix_pairs = 5 << 18;
   int min_radix_wide = 1 << 21;
+
+  SampleSort sample = {};
+  /// The sizes from which `auto` takes `sample`, where it serves: for keys alone, and with values.
+  int min_sample_keys = 3 << 19;
+  int min_sample_pairs = 3 << 17;
 };
 
 /// What `pentathlon tune` found on an H100 and an H200.

@@ -51,9 +51,9 @@ std::vector<std::int64_t> thresholds_of() {
 std::vector<std::string> usable_variants() {
   std::vector<std::string> names = variant_names();
   // racecheck is slow, and cannot follow device launches. `auto` only repeats the kernels of
-  // others, and `radix` has tests of its own.
+  // others, and `radix` and `sample` have tests of their own.
   if (under_racecheck()) {
-    for (const char* name : {"auto", "dynamic", "radix"})
+    for (const char* name : {"auto", "dynamic", "radix", "sample"})
       names.erase(std::find(names.begin(), names.end(), name));
   }
   return names;

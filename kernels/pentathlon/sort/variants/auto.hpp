@@ -1,11 +1,12 @@
 #pragma once
 
-// `auto`: `radix` for a large array in a built-in order, and otherwise `tiled`. ../plan.hpp
-// decides by size and type, and on a host by a sample of the keys too.
+// `auto`: `sample` or `radix` for a large array in a built-in order, and otherwise `tiled`.
+// ../plan.hpp decides by size and type, and on a host by a sample of the keys too.
 
 #include <pentathlon/sort/tuning.hpp>
 #include <pentathlon/sort/variants/auto/host.hpp>
 #include <pentathlon/sort/variants/radix.hpp>
+#include <pentathlon/sort/variants/sample.hpp>
 #include <pentathlon/sort/variants/tiled.hpp>
 #include <pentathlon/support/dispatch.hpp>
 #include <pentathlon/support/table_of.hpp>
@@ -19,7 +20,13 @@ struct Auto : support::AutoVariant {
     using Exec = typename Call::Exec;
     // The portable code has no warp votes, and without them ranking digits costs more than merging.
     constexpr bool has_radix = Radix::unsupported<Call>() == nullptr;
-    if constexpr (has_radix && backend::is_native_cuda<Exec>) {
+    if constexpr (Sample::unavailable<Call>() == nullptr &&
+                  Sample::unsupported<Call>() == nullptr) {
+      if (prefers_sample({call.size, kind_of<typename Call::Sequence>},
+                         support::table_of(call.exec, tuning::gpu_sort, tuning::host_sort)) &&
+          Sample::skip_reason(call).empty())
+        return support::run_variant<Sample>(call);
+    } else if constexpr (has_radix && backend::is_native_cuda<Exec>) {
       if (prefers_radix({call.size, kind_of<typename Call::Sequence>},
                         support::table_of(call.exec, tuning::gpu_sort, tuning::host_sort)))
         return support::run_variant<Radix>(call);

@@ -112,26 +112,19 @@ struct CountDigits {
   }
 };
 
-/// The exclusive scan of the groups' counts. A team scans `columns` digits over all groups, and
-/// each row of its threads takes one range of groups. In pass 0, an extra team chooses the digits
-/// of all passes.
-struct ScanCounts {
+/// The exclusive scan of each column of a matrix of counts, whose totals go to one more row. A team
+/// scans `columns` of them, and each row of its threads takes one range of the matrix's rows.
+struct ColumnScan {
   static constexpr int threads = 512;
   static constexpr int columns = 8;
-  static constexpr int rows = threads / columns;
-  static constexpr int batch = 8;
 
-  DigitCounts counts;
-  int pass;
-  int lowest_bits;
-  int max_passes;
+  Index* matrix;
+  Index height;
+  int width;
 
+  /// `shared` has room for a count from each thread.
   template <class Team>
-  PENTATHLON_INLINE void operator()(const Team& team) const {
-    Index* const shared = backend::team_scratch<Index>(team);
-    const int first_column = team.league_rank() * columns;
-    if (first_column == counts.values) return choose(team, shared);
-    if (pass > 0 && counts.digits[pass].passes == 0) return;
+  PENTATHLON_INLINE void run(const Team& team, int first_column, Index* shared) const {
     backend::for_each_thread<threads>(team, [&](int thread) {
       Index sum = 0;
       for_each_count(first_column, thread, [&](Index& /*cell*/, Index count) { sum += count; });
@@ -145,21 +138,24 @@ struct ScanCounts {
         cell = sum;
         sum += count;
       });
-      if (thread / columns == rows - 1) cell(counts.groups, first_column + thread % columns) = sum;
+      if (thread / columns == rows - 1) cell(height, first_column + thread % columns) = sum;
     });
   }
 
  private:
-  PENTATHLON_INLINE Index& cell(Index group, int column) const {
-    return counts.of_group[std::size_t{group} * counts.values + column];
+  static constexpr int rows = threads / columns;
+  static constexpr int batch = 8;
+
+  PENTATHLON_INLINE Index& cell(Index row, int column) const {
+    return matrix[std::size_t{row} * width + column];
   }
 
   template <class Visit>
   PENTATHLON_INLINE void for_each_count(int first_column, int thread, const Visit& visit) const {
     const int column = first_column + thread % columns;
-    const Index groups_per_row = support::ceil_div(counts.groups, rows);
-    const Index begin = thread / columns * groups_per_row;
-    const Index end = support::min(begin + groups_per_row, counts.groups);
+    const Index each = support::ceil_div(height, rows);
+    const Index begin = thread / columns * each;
+    const Index end = support::min(begin + each, height);
     for (Index first = begin; first < end; first += batch) {
       Index loaded[batch];
       PENTATHLON_UNROLL
@@ -170,7 +166,28 @@ struct ScanCounts {
       }
     }
   }
+};
 
+/// Scans the groups' counts. In pass 0, an extra team chooses the digits of all passes.
+struct ScanCounts {
+  static constexpr int threads = ColumnScan::threads;
+  static constexpr int columns = ColumnScan::columns;
+
+  DigitCounts counts;
+  int pass;
+  int lowest_bits;
+  int max_passes;
+
+  template <class Team>
+  PENTATHLON_INLINE void operator()(const Team& team) const {
+    Index* const shared = backend::team_scratch<Index>(team);
+    const int first_column = team.league_rank() * columns;
+    if (first_column == counts.values) return choose(team, shared);
+    if (pass > 0 && counts.digits[pass].passes == 0) return;
+    ColumnScan{counts.of_group, counts.groups, counts.values}.run(team, first_column, shared);
+  }
+
+ private:
   template <class Team>
   PENTATHLON_INLINE void choose(const Team& team, Index* halves) const {
     backend::for_each_thread<threads>(team, [&](int thread) {

@@ -15,69 +15,95 @@
 
 namespace pentathlon::detail::sort {
 
-template <class Shape, class Sequence, class Team>
+/// For two neighbouring digits: how many items of each come before a tile, and how many there are.
+struct TwoPlaces {
+  Index before[2];
+  Index total[2];
+};
+
+/// How often some digits occur in a tile, and in all tiles.
+struct DigitSums {
+  Index tile;
+  Index all;
+
+  PENTATHLON_INLINE void operator+=(const DigitSums& other) {
+    tile += other.tile;
+    all += other.all;
+  }
+};
+
+template <class Shape, class Sequence, bool KeepsDigits, std::size_t WindowBytes>
+struct ScatterScratch {
+  /// The number of elements that shared memory holds at once. A long tile gives longer contiguous
+  /// writes, so for wide elements we keep the tile and pass it through shared memory in two halves.
+  template <class T>
+  static constexpr int window_for = sizeof(T) * Shape::capacity <= WindowBytes
+                                        ? Shape::capacity
+                                        : Shape::capacity / 2;
+
+  struct Ranking {
+    alignas(16) std::uint16_t counters[Shape::threads / backend::warp_size * digit_values];
+    alignas(16) std::uint16_t labels[Shape::threads];
+    support::TeamScan<DigitSums, digit_values / 2> scan;
+  };
+
+  union {
+    Ranking ranking;
+    typename Sequence::Code codes[window_for<typename Sequence::Code>];
+    typename Sequence::Value values[window_for<typename Sequence::Value>];
+  };
+  /// For each digit, what to add to an item's slot to get its position in the output.
+  alignas(8) Index shifts[digit_values];
+  /// By slot.
+  std::uint16_t digits[KeepsDigits ? Shape::capacity : 4];
+};
+
+/// `Digits` has
+///
+///   follow_from_codes                       whether it has `of`, or else `classify`
+///   of(code)                                a key's digit
+///   classify(order, codes, first, digits)   those of items from `first` on, a warp apart
+///   places(thread)                          the TwoPlaces of digits 2 * thread and the next
+///   advance(thread, first, second)          is told how often those two occur in the tile
+template <class Shape, class Sequence, class Team, class Digits,
+          std::size_t WindowBytes = tuning::gpu_sort.tile_bytes>
 class ScatterTile {
-  using Order = typename Sequence::Order;
   using Code = typename Sequence::Code;
   using Value = typename Sequence::Value;
+  using Sums = DigitSums;
   static constexpr int threads = Shape::threads;
   static constexpr int items = Shape::items;
   static constexpr int lanes = backend::warp_size;
   static constexpr int warps = threads / lanes;
+  static constexpr bool keeps_digits = !Digits::follow_from_codes;
   /// Each scanning thread takes two digits, whose 16-bit counters share a word.
   static constexpr int scanners = digit_values / 2;
   static_assert(threads >= scanners && items % 2 == 0);
 
-  /// The number of elements that shared memory holds at once. A long tile gives longer contiguous
-  /// writes, so for wide elements we keep the tile and pass it through shared memory in two halves.
-  template <class T>
-  static constexpr int window_for = sizeof(T) * Shape::capacity <= tuning::gpu_sort.tile_bytes
-                                        ? Shape::capacity
-                                        : Shape::capacity / 2;
-
-  /// How often some digits occur in the tile, and in all tiles.
-  struct Sums {
-    Index tile;
-    Index all;
-
-    PENTATHLON_INLINE void operator+=(const Sums& other) {
-      tile += other.tile;
-      all += other.all;
-    }
-  };
-
-  struct Ranking {
-    alignas(16) std::uint16_t counters[warps * digit_values];
-    alignas(16) std::uint16_t labels[threads];
-    support::TeamScan<Sums, scanners> scan;
-  };
-
  public:
-  struct Scratch {
-    union {
-      Ranking ranking;
-      Code codes[window_for<Code>];
-      Value values[window_for<Value>];
-    };
-    /// For each digit, what to add to an item's slot to get its position in the output.
-    alignas(8) Index shifts[digit_values];
-  };
+  using Scratch = ScatterScratch<Shape, Sequence, keeps_digits, WindowBytes>;
 
-  PENTATHLON_INLINE ScatterTile(const Team& team, Scratch& scratch, const Digit& digit, Index begin,
+  PENTATHLON_INLINE ScatterTile(const Team& team, Scratch& scratch, Digits& digits, Index begin,
                                 int count)
-      : team_(team), scratch_(scratch), digit_(digit), begin_(begin), count_(count) {}
+      : team_(team), scratch_(scratch), digits_(digits), begin_(begin), count_(count) {}
 
-  PENTATHLON_INLINE void run(const Sequence& from, const Sequence& to, const DigitCounts& counts,
-                             Index tile) {
+  PENTATHLON_INLINE void run(const Sequence& from, const Sequence& to) {
     backend::PerThread<Code[items], threads> codes;
     // Padding has the greatest digit and is loaded last, so it sorts to the slots after all real
     // items.
     load(codes, static_cast<Code>(~Code{0}), [&](Index i) { return from.code(i); });
+    if constexpr (keeps_digits) {
+      backend::for_each_thread<threads>(team_, [&](int thread) {
+        digits_.classify(from.order, codes[thread], begin_ + slot_of(thread, 0), halves_[thread]);
+      });
+    }
     rank(codes);
-    scan(counts, tile);
+    scan();
     each_item([&](int thread, int i) {
       std::uint32_t& own = halves_[thread][i];
-      own = counters_of(thread)[own & 0xffffU] + (own >> 16U);
+      const std::uint32_t digit = own & 0xffffU;
+      own = counters_of(thread)[digit] + (own >> 16U);
+      if constexpr (keeps_digits) scratch_.digits[own] = static_cast<std::uint16_t>(digit);
     });
 
     [[maybe_unused]] backend::PerThread<Value[items], threads> values;
@@ -86,7 +112,7 @@ class ScatterTile {
         load(values, Value{}, [&](Index i) { return from.values[i]; });
     };
     exchange(codes, scratch_.codes, load_values, [&](int thread, int i, int slot, Code code) {
-      const std::uint32_t value = digit_.of<Order>(code);
+      const std::uint32_t value = digit_of(code, scratch_.digits[keeps_digits ? slot : 0]);
       to.keys[scratch_.shifts[value] + slot] = to.order.decode(code);
       if (Sequence::has_values) halves_[thread][i] = join(halves_[thread][i], value);
     });
@@ -103,6 +129,20 @@ class ScatterTile {
   /// Packs two 16-bit numbers into one register.
   PENTATHLON_INLINE static std::uint32_t join(std::uint32_t low, std::uint32_t high) {
     return backend::opaque(static_cast<int>(low + (high << 16U)));
+  }
+
+  PENTATHLON_INLINE static int slot_of(int thread, int i) {
+    return (thread & -lanes) * items + (thread & (lanes - 1)) + i * lanes;
+  }
+
+  template <class Kept>
+  PENTATHLON_INLINE std::uint32_t digit_of([[maybe_unused]] Code code,
+                                           [[maybe_unused]] const Kept& kept) const {
+    if constexpr (keeps_digits) {
+      return kept;
+    } else {
+      return digits_.of(code);
+    }
   }
 
   template <class Step>
@@ -153,9 +193,6 @@ class ScatterTile {
   template <class T, class Load>
   PENTATHLON_INLINE void load(backend::PerThread<T[items], threads>& loaded, const T& padding,
                               const Load& load_one) const {
-    const auto slot_of = [](int thread, int i) {
-      return (thread & -lanes) * items + (thread & (lanes - 1)) + i * lanes;
-    };
     if (count_ == Shape::capacity) {
       each_item(
           [&](int thread, int i) { loaded[thread][i] = load_one(begin_ + slot_of(thread, i)); });
@@ -191,7 +228,9 @@ class ScatterTile {
       backend::warp_barrier();
       support::match_in_warps<threads, digit_bits>(
           team_, scratch_.ranking.labels,
-          [&](int thread) { return matches[thread].value = digit_.of<Order>(codes[thread][i]); },
+          [&](int thread) {
+            return matches[thread].value = digit_of(codes[thread][i], halves_[thread][i]);
+          },
           [&](int thread, std::uint32_t peers) {
             Match& own = matches[thread];
             const std::uint32_t lane_bit = 1U << (thread % lanes);
@@ -208,23 +247,13 @@ class ScatterTile {
   }
 
   /// Replaces each counter by the slot of the first key that it counted, and fills `shifts`.
-  PENTATHLON_INLINE void scan(const DigitCounts& counts, Index tile) {
-    struct TwoDigits {
+  PENTATHLON_INLINE void scan() {
+    struct TwoDigits : TwoPlaces {
       std::uint32_t in_tile;
-      Index before[2];
-      Index total[2];
     };
     backend::PerThread<TwoDigits, threads> digits;
     backend::for_each_thread<threads>(team_, [&](int thread) {
-      TwoDigits& own = digits[thread] = {};
-      if (2 * thread >= counts.values) return;
-      const auto row = [&](auto* rows, Index index) {
-        return backend::load_pack<2>(rows + std::size_t{index} * counts.values + 2 * thread);
-      };
-      const auto in_group = row(counts.before_tile, tile);
-      const auto groups = row(counts.of_group, tile >> counts.group_bits);
-      const auto total = row(counts.of_group, counts.groups);
-      own = {0, {groups[0] + in_group[0], groups[1] + in_group[1]}, {total[0], total[1]}};
+      digits[thread] = {thread < scanners ? digits_.places(thread) : TwoPlaces{}, 0};
     });
     backend::team_barrier(team_);
     using Two = backend::Pack<std::uint16_t, 2>;
@@ -249,6 +278,7 @@ class ScatterTile {
               scratch_.shifts + 2 * thread,
               backend::Pack<Index, 2>{{place + own.before[0] - slot,
                                        place + own.total[0] + own.before[1] - next_slot}});
+          digits_.advance(thread, own.in_tile & 0xffffU, own.in_tile >> 16U);
           std::uint32_t slots = slot | next_slot << 16U;
           PENTATHLON_UNROLL
           for (int warp = 0; warp < warps; ++warp) {
@@ -264,7 +294,7 @@ class ScatterTile {
 
   const Team& team_;
   Scratch& scratch_;
-  Digit digit_;
+  Digits& digits_;
   Index begin_;
   int count_;
   /// Two 16-bit numbers for each of the thread's keys. At first they are the key's digit and its
@@ -273,9 +303,35 @@ class ScatterTile {
   backend::PerThread<std::uint32_t[items], threads> halves_;
 };
 
+/// The digits of one tile in one pass.
+template <class Order>
+struct TileDigits {
+  static constexpr bool follow_from_codes = true;
+  Digit digit;
+  const DigitCounts& counts;
+  Index tile;
+
+  PENTATHLON_INLINE std::uint32_t of(typename Order::Code code) const {
+    return digit.of<Order>(code);
+  }
+
+  PENTATHLON_INLINE TwoPlaces places(int thread) const {
+    if (2 * thread >= counts.values) return {};
+    const auto row = [&](auto* rows, Index index) {
+      return backend::load_pack<2>(rows + std::size_t{index} * counts.values + 2 * thread);
+    };
+    const auto in_group = row(counts.before_tile, tile);
+    const auto groups = row(counts.of_group, tile >> counts.group_bits);
+    const auto total = row(counts.of_group, counts.groups);
+    return {{groups[0] + in_group[0], groups[1] + in_group[1]}, {total[0], total[1]}};
+  }
+
+  PENTATHLON_INLINE static void advance(int /*thread*/, Index /*first*/, Index /*second*/) {}
+};
+
 template <class Shape, class Sequence, class Team>
 struct Scatter {
-  using Tile = ScatterTile<Shape, Sequence, Team>;
+  using Tile = ScatterTile<Shape, Sequence, Team, TileDigits<typename Sequence::Order>>;
 
   Buffers<Sequence> buffers;
   DigitCounts counts;
@@ -289,9 +345,10 @@ struct Scatter {
       // cache.
       const Index tile = counts.tiles - 1 - team.league_rank();
       const Index begin = tile * Shape::capacity;
-      Tile(team, *backend::team_scratch<typename Tile::Scratch>(team), digit, begin,
+      TileDigits<typename Sequence::Order> digits{digit, counts, tile};
+      Tile(team, *backend::team_scratch<typename Tile::Scratch>(team), digits, begin,
            count_from<Shape>(begin, counts.size))
-          .run(buffers.before(digit.passes), buffers.before(digit.passes - 1), counts, tile);
+          .run(buffers.before(digit.passes), buffers.before(digit.passes - 1));
     }
     backend::end_team(team);
   }
