@@ -47,7 +47,7 @@ def test_the_tutorials_steps_are_right_side_by_side(rank, rows_of, checkout):
         (["sort", "mine.cpp"], "exists"),
         (["--problem", "mine", "."], "exists"),
         (["sorting", "other.cpp"], "no operation 'sorting'"),
-        (["sort", "other.py"], "must end in"),
+        (["sort", "other.txt"], "must end in"),
         (["sort", "mine.cpp/other.cpp"], "not a folder"),
         (["--problem", "a/b", "other"], "cannot name a problem"),
     ],
