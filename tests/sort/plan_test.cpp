@@ -62,6 +62,19 @@ TEST(SortPlan, RadixIsForLargeArraysInABuiltInOrder) {
   EXPECT_TRUE(prefers_radix({1 << 14, pairs}, {}, {1, 0}, host));
 }
 
+TEST(SortPlan, SampleIsForWideKeysAndForManyFloatsWithValues) {
+  using Wide = IntegerOrder<std::uint64_t>;
+  const auto prefers = [](Index size, const ItemKind& kind) {
+    return prefers_sample({size, kind}, tuning::sm_90.sort);
+  };
+  EXPECT_TRUE(prefers(1 << 19, kind_of<Sequence<Wide, Index>>));
+  EXPECT_FALSE(prefers(1 << 19, kind_of<Sequence<Wide, NoValue>>));
+  EXPECT_TRUE(prefers(1 << 21, kind_of<Sequence<Wide, NoValue>>));
+  EXPECT_TRUE(prefers(1 << 25, kind_of<Sequence<FloatOrder<float>, Index>>));
+  EXPECT_FALSE(prefers(1 << 21, kind_of<Sequence<FloatOrder<float>, Index>>));
+  EXPECT_FALSE(prefers(1 << 25, kind_of<Sequence<IntegerOrder<std::uint32_t>, Index>>));
+}
+
 TEST(SortPlan, AHostsRadixNeedsWorkForItsThreadsAndKeysThatMergeSlowly) {
   const auto prefers = [](Index size, const KeySample& sample) {
     return prefers_radix({size, pairs}, sample, eight_cores, tuning::generic_host.sort);

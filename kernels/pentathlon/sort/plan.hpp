@@ -8,6 +8,7 @@
 #include <pentathlon/sort/detail/items/words.hpp>
 #include <pentathlon/sort/detail/tile/network.hpp>
 #include <pentathlon/sort/tuning.hpp>
+#include <type_traits>
 
 namespace pentathlon::detail::sort {
 
@@ -22,6 +23,7 @@ struct ItemKind {
   bool shows_stability;
   /// The bytes of a key if `radix` serves the items, and otherwise 0.
   std::size_t radix_bytes = 0;
+  bool has_float_keys = false;
 
   /// Whether the items are keys alone, of one 32-bit word.
   constexpr bool has_short_words() const { return fits_word && bytes <= 4 && !has_values; }
@@ -39,7 +41,8 @@ inline constexpr ItemKind kind_of{sizeof(typename Sequence::Item),
                                   Sequence::has_values,
                                   WordsOf<Sequence>::exist,
                                   Sequence::shows_stability,
-                                  suits_radix<Sequence> ? sizeof(typename Sequence::Key) : 0};
+                                  suits_radix<Sequence> ? sizeof(typename Sequence::Key) : 0,
+                                  std::is_floating_point_v<typename Sequence::Key>};
 
 struct InputShape {
   Index size;
@@ -54,9 +57,15 @@ inline bool prefers_radix(const InputShape& shape, const tuning::GpuSort& table)
   return shape.size >= static_cast<Index>(is_wide ? table.min_radix_wide : narrow);
 }
 
+/// Integers of 4 bytes often differ in few bits, and then `radix` takes half the time.
+constexpr bool may_prefer_sample(const ItemKind& kind) {
+  return kind.radix_bytes == 8 || (kind.radix_bytes == 4 && kind.has_float_keys && kind.has_values);
+}
+
 inline bool prefers_sample(const InputShape& shape, const tuning::GpuSort& table) {
-  return shape.size >=
-         static_cast<Index>(shape.kind.has_values ? table.min_sample_pairs : table.min_sample_keys);
+  const int wide = shape.kind.has_values ? table.min_sample_pairs : table.min_sample_keys;
+  const int min_size = shape.kind.radix_bytes == 8 ? wide : table.min_sample_float_pairs;
+  return may_prefer_sample(shape.kind) && shape.size >= static_cast<Index>(min_size);
 }
 
 /// What a small sample of the keys shows, on a host.

@@ -36,6 +36,10 @@ struct SampleSort {
   Tile move{512, 10, 2};
   Tile bucket{512, 12, 2};
   Tile long_bucket{512, 11};
+  /// These replace three of them for keys of 4 bytes, with values of up to 4.
+  Tile narrow_count{512, 8, 4};
+  Tile narrow_move{512, 16, 2};
+  Tile narrow_bucket{512, 16, 2};
 };
 
 struct GpuSort {
@@ -113,9 +117,11 @@ struct GpuSort {
   int min_radix_wide = 1 << 21;
 
   SampleSort sample = {};
-  /// The sizes from which `auto` takes `sample`, where it serves: for keys alone, and with values.
+  /// The sizes from which `auto` takes `sample`, where it serves: for keys of 8 bytes alone, for
+  /// those with values, and for floats with values.
   int min_sample_keys = 3 << 19;
   int min_sample_pairs = 3 << 17;
+  int min_sample_float_pairs = 1 << 24;
 };
 
 /// What `pentathlon tune` found on an H100 and an H200.

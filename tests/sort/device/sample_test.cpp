@@ -52,6 +52,8 @@ TEST(SortSample, AwkwardKeysInBothDirections) {
   for (const int size : {2, 90, 513, one_level, two_levels}) {
     expect_sorts(awkward_keys<std::uint64_t>(size, size), size % 2 == 0);
     expect_sorts(awkward_keys<double>(size, size), size % 3 == 0);
+    expect_sorts(awkward_keys<std::uint32_t>(size, size), size % 3 == 0);
+    expect_sorts(awkward_keys<float>(size, size), size % 2 == 0);
   }
 }
 

@@ -18,18 +18,20 @@ struct Auto : support::AutoVariant {
   static std::string_view run(const Call& call) {
     using namespace detail::sort;
     using Exec = typename Call::Exec;
-    // The portable code has no warp votes, and without them ranking digits costs more than merging.
+    constexpr ItemKind kind = kind_of<typename Call::Sequence>;
+    constexpr bool has_sample = Sample::unavailable<Call>() == nullptr &&
+                                Sample::unsupported<Call>() == nullptr && may_prefer_sample(kind);
     constexpr bool has_radix = Radix::unsupported<Call>() == nullptr;
-    if constexpr (Sample::unavailable<Call>() == nullptr &&
-                  Sample::unsupported<Call>() == nullptr) {
-      if (prefers_sample({call.size, kind_of<typename Call::Sequence>},
-                         support::table_of(call.exec, tuning::gpu_sort, tuning::host_sort)) &&
-          Sample::skip_reason(call).empty())
-        return support::run_variant<Sample>(call);
-    } else if constexpr (has_radix && backend::is_native_cuda<Exec>) {
-      if (prefers_radix({call.size, kind_of<typename Call::Sequence>},
-                        support::table_of(call.exec, tuning::gpu_sort, tuning::host_sort)))
-        return support::run_variant<Radix>(call);
+    // The portable code has no warp votes, and without them ranking digits costs more than merging.
+    if constexpr (has_radix && backend::is_native_cuda<Exec>) {
+      const auto& table = support::table_of(call.exec, tuning::gpu_sort, tuning::host_sort);
+      if constexpr (has_sample) {
+        if (prefers_sample({call.size, kind}, table) && Sample::skip_reason(call).empty())
+          return support::run_variant<Sample>(call);
+      }
+      if constexpr (!has_sample || kind.radix_bytes < 8) {
+        if (prefers_radix({call.size, kind}, table)) return support::run_variant<Radix>(call);
+      }
     } else if constexpr (has_radix && !backend::is_gpu<Exec>) {
       if (host_prefers_radix(call)) return support::run_variant<Radix>(call);
     }

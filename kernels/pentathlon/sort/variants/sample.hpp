@@ -36,9 +36,9 @@ struct Sample : support::Variant {
     using Sequence = typename Call::Sequence;
     if (Call::is_segmented) return "it sorts whole arrays only";
     if (!Sequence::Order::built_in) return "it takes no comparator";
-    return detail::sort::suits_radix<Sequence> && sizeof(typename Sequence::Key) == 8
+    return detail::sort::suits_radix<Sequence> && sizeof(typename Sequence::Key) >= 4
                ? nullptr
-               : "its keys have 8 bytes, and its values 8 at most";
+               : "its keys have 4 or 8 bytes, and its values 8 at most";
   }
 
   template <class Call>

@@ -4,6 +4,7 @@
 // sort.
 
 #include <pentathlon/sort/detail/merge/two_way.hpp>
+#include <pentathlon/sort/variants/sample/cell_sort.hpp>
 #include <pentathlon/sort/variants/sample/splitters.hpp>
 
 namespace pentathlon::detail::sort {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <pentathlon/sort/detail/call/call.hpp>
 #include <pentathlon/sort/variants/sample/buckets.hpp>
+#include <pentathlon/sort/variants/sample/choose_splitters.hpp>
 #include <pentathlon/sort/variants/sample/partition.hpp>
 #include <random>
 
@@ -25,6 +26,10 @@ inline constexpr int min_sample_team_bytes = 163 * 1024;
 template <class Sequence, int TeamBytes>
 struct SampleShapes {
   static constexpr tuning::SampleSort table = tuning::gpu_sort.sample;
+  static constexpr bool is_narrow = sizeof(typename Sequence::Code) == 4 && Sequence::bytes <= 8;
+  static constexpr tuning::Tile count = is_narrow ? table.narrow_count : table.count;
+  static constexpr tuning::Tile move = is_narrow ? table.narrow_move : table.move;
+  static constexpr tuning::Tile bucket = is_narrow ? table.narrow_bucket : table.bucket;
 
   /// With as many of its items as fit, at `bytes` each besides what CellSort needs.
   static constexpr int items_of(const tuning::Tile& tile, int bytes) {
@@ -35,10 +40,9 @@ struct SampleShapes {
 
   using Sample =
       TileShape<table.sample.threads, items_of(table.sample, sizeof(typename Sequence::Code))>;
-  using Count = TileShape<table.count.threads, table.count.items, table.count.min_teams>;
-  using Move = TileShape<table.move.threads, table.move.items, table.move.min_teams>;
-  using Bucket = TileShape<table.bucket.threads, items_of(table.bucket, Sequence::bytes),
-                           table.bucket.min_teams>;
+  using Count = TileShape<count.threads, count.items, count.min_teams>;
+  using Move = TileShape<move.threads, move.items, move.min_teams>;
+  using Bucket = TileShape<bucket.threads, items_of(bucket, Sequence::bytes), bucket.min_teams>;
   using Long = TileShape<table.long_bucket.threads, table.long_bucket.items>;
 };
 
@@ -57,10 +61,12 @@ void sample_sort(const Call& call, const tuning::SampleSort& table) {
 
   const auto buffers = call.buffers(levels);
   Level<Sequence> level{};
+  level.seed = seed;
   level.buckets = {1, call.size};
   level.is_unsorted = call.template temporary<Index>("pentathlon::sort::long_buckets",
                                                      2 + call.size / Shapes::Bucket::capacity);
   Index* const long_ones = level.is_unsorted + 1;
+  auto* const ends = call.template temporary<SampleEnds<Code>>("pentathlon::sort::sample", 1);
   for (int done = 0; done < levels; ++done) {
     level.from = buffers.before(done);
     level.to = buffers.before(done + 1);
@@ -84,9 +90,17 @@ void sample_sort(const Call& call, const tuning::SampleSort& table) {
     level.counts = call.template temporary<Index>(name + "_counts",
                                                   (teams + level.ranges.count) * level.width());
 
+    if (done == 0) {
+      using Sort = SortFirstSample<typename Shapes::Sample, Sequence>;
+      const RangeSample sample(level, 0, call.size, Shapes::Sample::capacity);
+      launch_shaped<typename Shapes::Sample>(
+          "pentathlon::sort::sort_sample", call.exec,
+          support::min(support::ceil_div(sample.count, Sort::min_per_team), units),
+          Sort{level, sample, ends});
+    }
     launch_shaped<typename Shapes::Sample>(
         "pentathlon::sort::choose_splitters", call.exec, level.ranges.count,
-        ChooseSplitters<typename Shapes::Sample, Sequence>{level, seed, long_ones});
+        ChooseSplitters<typename Shapes::Sample, Sequence>{level, ends, long_ones});
     launch_shaped<typename Shapes::Count>(
         "pentathlon::sort::count_buckets", call.exec, teams,
         CountBuckets<typename Shapes::Count, Shapes::Move::capacity, Sequence>{level});
