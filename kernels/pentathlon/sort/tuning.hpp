@@ -22,7 +22,8 @@ struct SampleSort {
   /// It leaves fewer keys to `tiled`.
   int min_keys = 1 << 15;
   /// Buckets are planned to fill this share of a team's tile, since the splitters are not exact.
-  double bucket_fill = 0.55;
+  /// At 0.55 one overflows in about a sixth of the sorts of 10^7 keys, and costs a fifth more time.
+  double bucket_fill = 0.5;
   int samples_per_bucket = 32;
   /// A range may be this many times as long as planned, and still get buckets of the planned size.
   double slack = 1.4;
