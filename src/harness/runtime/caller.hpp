@@ -15,7 +15,7 @@ class CallersGpu {
   CallersGpu();
   CallersGpu(const CallersGpu&) = delete;
   CallersGpu& operator=(const CallersGpu&) = delete;
-  ~CallersGpu();
+  ~CallersGpu();  // NOLINT(performance-trivially-destructible): a GPU build has work here.
 
   /// The flags that start a Runtime on it.
   std::vector<std::string> kokkos_flags() const;
@@ -40,7 +40,7 @@ class StreamOfCall {
   explicit StreamOfCall(std::optional<std::int64_t> stream);
   StreamOfCall(const StreamOfCall&) = delete;
   StreamOfCall& operator=(const StreamOfCall&) = delete;
-  ~StreamOfCall();
+  ~StreamOfCall();  // NOLINT(performance-trivially-destructible): a GPU build has work here.
 
   /// That pool while a caller's stream is in use, and otherwise null.
   static void* pool();

@@ -6,6 +6,7 @@
 #include <pentathlon/sort/detail/merge/two_way.hpp>
 #include <pentathlon/sort/variants/sample/cell_sort.hpp>
 #include <pentathlon/sort/variants/sample/splitters.hpp>
+#include <type_traits>
 
 namespace pentathlon::detail::sort {
 
@@ -63,7 +64,7 @@ struct SortBuckets {
     CellSort<Shape, typename Sequence::Order, Team> sort(
         team, scratch.keys, from.order, static_cast<int>(count),
         [&](int origin) { return from.code(origin); });
-    if constexpr (Sequence::has_values && alignof(Value) == sizeof(Value)) {
+    if constexpr (Sequence::has_values && std::alignment_of_v<Value> == sizeof(Value)) {
       each_item([&](Index at) { backend::start_copy<1>(scratch.values + at, &from.values[at]); });
     } else if constexpr (Sequence::has_values) {
       each_item([&](Index at) { scratch.values[at] = from.values[at]; });

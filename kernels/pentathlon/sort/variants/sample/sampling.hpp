@@ -21,9 +21,10 @@ class RangeSample {
   template <class Sequence>
   PENTATHLON_INLINE RangeSample(const Level<Sequence>& level, Index begin, Index length,
                                 int capacity)
-      : buckets(support::min<Index>(support::ceil_div(length, level.bucket_size), level.ways)),
-        per_bucket(support::min<Index>(support::min(int{max_per_bucket}, capacity / buckets),
-                                       length / buckets)),
+      : buckets(static_cast<int>(
+            support::min<Index>(support::ceil_div(length, level.bucket_size), level.ways))),
+        per_bucket(support::min(support::min(int{max_per_bucket}, capacity / buckets),
+                                static_cast<int>(length) / buckets)),
         count(buckets * per_bucket),
         seed_(level.seed),
         begin_(begin),
